@@ -1,0 +1,22 @@
+/* Whole files, and the user's XDG folders. */
+#pragma once
+
+#include <limits.h>
+
+#include "compute/base/error.h"
+
+typedef enum { FOLDER_CACHE, FOLDER_CONFIG, FOLDER_DATA, FOLDER_STATE } UserFolder;
+
+/* The path of `name` in sascope's part of that folder. False if the user has no home. */
+bool user_path(UserFolder folder, const char *name, char path[PATH_MAX]);
+
+/* Creates the folders that lead to `path`. */
+bool file_make_parents(const char *path, Error *error);
+
+/* The file's bytes and a closing NUL, which the caller frees; NULL for a file of more than
+ * `limit` bytes. `size` may be NULL. */
+char *file_read(const char *path, size_t limit, size_t *size, Error *error);
+
+/* Writes by rename, so that a reader sees the old file or the new one, never a part. Pipes and
+ * devices are written in place. */
+bool file_write(const char *path, const void *bytes, size_t size, Error *error);

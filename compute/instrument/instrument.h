@@ -1,0 +1,47 @@
+/* What an instrument records of a sample: the ideal scattering after multiple scattering and
+ * resolution, or a transform of it. One thread uses an instrument at a time. */
+#pragma once
+
+#include "compute/engine/engine.h"
+
+typedef enum {
+    AXIS_Q,        /* I(q) at x, in 1/Ang */
+    AXIS_DETECTOR, /* I at (x, y) */
+    AXIS_SESANS,   /* G(xi) - G(0) at x, in Ang */
+    AXIS_PAIRS,    /* p(r) at x, in Ang */
+    AXIS_GAMMA,    /* gamma(r) at x, in Ang */
+} Axis;
+
+/* All zeros is an ideal instrument. The arrays come from data files and have one entry per point;
+ * each, where it is not NULL, overrides the number beside it. */
+typedef struct {
+    double pinhole;       /* sigma/q */
+    const double *sigma;  /* in 1/Ang; along q on the detector */
+    const double *across; /* on the detector, sigma across q */
+    double slit_length;   /* in 1/Ang */
+    const double *slit_lengths;
+    double slit_width;
+    const double *slit_widths;
+    const double *acceptance; /* SESANS: the largest q that reaches the detector */
+} Resolution;
+
+/* Borrows its arrays. */
+typedef struct {
+    Axis axis;
+    size_t count;
+    const double *x, *y;
+    Resolution resolution;
+    double multiple; /* the probability of scattering, 0 <= p < 1 */
+} Measurement;
+
+typedef struct Instrument Instrument;
+
+/* Borrows the engine. NULL only if memory ran out. */
+Instrument *instrument_create(Engine *engine);
+void instrument_free(Instrument *instrument);
+Engine *instrument_engine(const Instrument *instrument);
+
+/* One value per point. A change of scale or background alone launches nothing. */
+bool instrument_measure(Instrument *instrument, const Sample *sample, const Method *method,
+                        const Measurement *measurement, double *values, Report *report,
+                        Error *error);

@@ -1,0 +1,63 @@
+/* What is in the beam: a model expression and its values. A plain value: copy it by assignment. */
+#pragma once
+
+#include "compute/model/composite.h"
+#include "compute/model/spread.h"
+
+enum { TIES_MAX = 12, TIE_SIZE = 120 };
+
+typedef struct {
+    double value;
+    Spread spread;
+} Setting;
+
+/* Every number of a sample that a user can set. */
+typedef enum { FIELD_VALUE, FIELD_WIDTH, FIELD_POINTS, FIELD_SIGMAS, FIELD_SHAPE } Field;
+
+typedef struct {
+    size_t parameter;
+    Field field;
+} Slot;
+
+/* A number that follows others, such as length = 2*radius. */
+typedef struct {
+    Slot slot;
+    char formula[TIE_SIZE];
+} Tie;
+
+typedef struct {
+    const Composite *composite;
+    Setting settings[PARAMETERS_MAX];
+    size_t tie_count;
+    Tie ties[TIES_MAX];
+} Sample;
+
+/* Default values, with no spread and no ties. */
+void sample_init(Sample *sample, const Composite *composite);
+
+/* FIELD_POINTS and FIELD_SIGMAS give the number in effect, which may be the shape's default. */
+double sample_get(const Sample *sample, Slot slot);
+
+/* Checks the value against the slot's limits, and changes nothing if it fails. Ties are not
+ * followed here: assign.h does that. */
+bool sample_put(Sample *sample, Slot slot, double value, Error *error);
+
+void slot_limits(const Composite *composite, Slot slot, double *lower, double *upper);
+
+enum { SLOT_NAME_SIZE = NAME_SIZE + 16 };
+
+/* "radius", "radius_pd", "radius_pd_n", "radius_pd_nsigma" or "radius_pd_type". */
+const char *slot_name(const Composite *composite, Slot slot, char name[SLOT_NAME_SIZE]);
+
+/* Takes those names and SasView's ("radius.width"); an unknown one names the nearest. */
+bool slot_find(const Composite *composite, const char *name, Slot *slot, Error *error);
+
+/* False for a list entry past the list's length, and for a radius_effective that its mode sets. */
+bool sample_uses(const Sample *sample, size_t parameter);
+
+/* Whether any magnetisation is not zero. */
+bool sample_is_magnetic(const Sample *sample);
+
+/* Checks the models' validity rules at the central values, and adds their warnings to `notes`
+ * (may be NULL). Takes about 0.1 ms. The engine makes the same check. */
+bool sample_check(const Sample *sample, Notes *notes, Error *error);

@@ -1,0 +1,39 @@
+#include "tests/support/check.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void check_near(double got, double want, double tolerance, const char *file, int line)
+{
+    if (fabs(got - want) <= tolerance)
+        return;
+    print_error("%.15g is not within %g of %.15g\n", got, tolerance, want);
+    _fail(file, line);
+}
+
+void check_close(double got, double want, double tolerance, const char *file, int line)
+{
+    check_near(got, want, tolerance * fabs(want), file, line);
+}
+
+void check_contains(const char *text, const char *part, const char *file, int line)
+{
+    if (text && strstr(text, part))
+        return;
+    print_error("\"%s\" is not in:\n%s\n", part, text ? text : "(null)");
+    _fail(file, line);
+}
+
+void check_done(bool done, const Error *error, const char *file, int line)
+{
+    if (done)
+        return;
+    print_error("%s\n", error->text);
+    _fail(file, line);
+}
+
+bool testing_all(void)
+{
+    return getenv("SASCOPE_TEST_ALL") != NULL;
+}
