@@ -1,0 +1,106 @@
+/* A description of a plot, which can be drawn in cells or written as text, SVG or CSV.
+ *
+ *     Figure figure = {.x = {"q (Å⁻¹)", .log = true}, .y = {"I (cm⁻¹)", .log = true}};
+ *     figure_add(&figure, (Series){.x = q, .y = intensity, .count = n, .role = ROLE_CURVE}, "now");
+ *     figure_draw(&figure, grid, rect);
+ *     figure_free(&figure);
+ */
+#pragma once
+
+#include "tui/plot/theme.h"
+
+enum { FIGURE_SERIES = 48, FIGURE_MARKS = 16, LABEL_SIZE = 120 };
+
+/* Unset while low == high, as it is when zeroed. */
+typedef struct {
+    double low, high;
+} Range;
+
+typedef struct {
+    char label[LABEL_SIZE];
+    bool log;
+    Range range; /* if unset, it is fitted to the series when drawn */
+    bool zero;   /* a fitted linear range includes 0 */
+} Axis;
+
+typedef enum { SERIES_LINE, SERIES_POINTS, SERIES_BARS } SeriesKind;
+typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_LONG, DASH_MIXED, DASH_COUNT } Dash;
+
+/* The arrays are borrowed, or come from figure_numbers. NaN breaks a line, as does a value that a
+ * log axis cannot show. */
+typedef struct {
+    const double *x, *y;
+    const double *dy; /* error bars, or NULL */
+    size_t count;
+    SeriesKind kind;
+    Role role;
+    Dash dash;    /* of a line; for points it picks the marker */
+    bool guide;   /* takes no part in fitting the ranges */
+    bool primary; /* drawn over all others, and followed by the cursor; by default the first */
+    char label[LABEL_SIZE]; /* for the legend; empty for none */
+} Series;
+
+typedef enum {
+    MARK_X,     /* a vertical line at x */
+    MARK_Y,     /* a horizontal line at y */
+    MARK_POINT, /* a marker at x, y */
+    MARK_SPAN,  /* from x to x_end, along the x axis */
+} MarkKind;
+
+typedef struct {
+    MarkKind kind;
+    double x, y, x_end;
+    Role role;
+    char label[LABEL_SIZE];
+} Mark;
+
+typedef struct FigureBlock FigureBlock;
+
+typedef struct {
+    char title[LABEL_SIZE]; /* for text and SVG; on screen the pane's border has it */
+    Axis x, y;
+    size_t series_count, mark_count;
+    Series series[FIGURE_SERIES];
+    Mark marks[FIGURE_MARKS];
+    bool has_cursor;
+    double cursor_x, cursor_y;
+    bool no_legend;
+    bool no_x_labels; /* for a strip that shares the x axis of the figure beside it */
+    FigureBlock *blocks;
+} Figure;
+
+/* Room for `count` numbers that lasts until figure_free; NULL without memory. */
+double *figure_numbers(Figure *figure, size_t count);
+void figure_free(Figure *figure);
+
+/* `label` may be NULL. Series and marks past the limits, and series with a NULL array, are left
+ * out. */
+PRINTF_LIKE(3, 4) void figure_add(Figure *figure, Series series, const char *label, ...);
+PRINTF_LIKE(3, 4) void figure_mark(Figure *figure, Mark mark, const char *label, ...);
+
+/* NULL if there is no series. */
+const Series *figure_primary(const Figure *figure);
+
+/* Axes that hold still: keep a zeroed Held from one drawing to the next. Each unset range of the
+ * figure becomes the held one, which changes (to round numbers) only when the series leave it or
+ * shrink well inside it. Zero it again to refit. */
+typedef struct {
+    Range x, y;
+} Held;
+
+void figure_hold(Figure *figure, Held *held);
+
+/* Draws axes, labels, series and legend, and gives the rectangle inside the axes. The gutter on
+ * the left has a fixed width, so figures of the same width and x range line up. */
+Rect figure_draw(const Figure *figure, Grid *grid, Rect rect);
+
+/* Where `value` lies along an axis whose range is set, from 0 to 1, and the reverse. */
+double axis_fraction(const Axis *axis, double value);
+double axis_value(const Axis *axis, double fraction);
+
+/* With its title, as `width` × `height` characters. False without memory. */
+bool figure_write_text(const Figure *figure, int width, int height, bool ascii, FILE *out);
+/* `theme` may be NULL, for dark ink on white. */
+bool figure_write_svg(const Figure *figure, const Theme *theme, FILE *out);
+/* A header row, then the series side by side as columns x, y and (with error bars) dy. */
+void figure_write_csv(const Figure *figure, FILE *out);

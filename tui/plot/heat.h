@@ -1,0 +1,33 @@
+/* A map of values in half blocks, with axes and a colour bar. */
+#pragma once
+
+#include "tui/plot/figure.h"
+
+typedef struct {
+    char title[LABEL_SIZE];
+    const double *values; /* row by row, from the lowest y; borrowed; NaN is left blank */
+    size_t columns, rows;
+    Axis x, y;      /* linear or log; the ranges are the outer edges of the pixels */
+    Axis z;         /* the colour bar; its range is fitted if unset */
+    bool diverging; /* blue to red about zero, in place of viridis */
+    bool stretch;   /* fills the rectangle; otherwise the map is square, so rings are round */
+    bool has_cursor;
+    double cursor_x, cursor_y;
+    /* Guides drawn over the map, such as the edges of a cut: lines, in the units of x and y. */
+    const Series *lines;
+    size_t line_count;
+} Heat;
+
+/* Sets an unset z range as figure_hold does. */
+void heat_hold(Heat *heat, Range *held);
+
+/* The rectangle that the pixels would get: each cell is one pixel wide and two high. */
+Rect heat_area(const Heat *heat, Rect rect);
+
+/* Gives heat_area. */
+Rect heat_draw(const Heat *heat, Grid *grid, Rect rect);
+
+bool heat_write_text(const Heat *heat, int width, int height, bool ascii, FILE *out);
+bool heat_write_svg(const Heat *heat, const Theme *theme, FILE *out);
+/* A header row, then x, y and the value of each pixel. */
+void heat_write_csv(const Heat *heat, FILE *out);

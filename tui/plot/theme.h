@@ -1,0 +1,50 @@
+/* What roles look like: themes/NAME.theme, or the user's own file (docs/themes.md). */
+#pragma once
+
+#include "tui/plot/grid.h"
+
+enum { THEME_NAME_SIZE = 64, THEMES_MAX = 64 };
+
+typedef struct {
+    Colour fore, back; /* COLOUR_NONE is the terminal's own */
+    int basic;         /* the foreground where there are 16 colours, or -1 for the nearest */
+    unsigned attributes;
+    unsigned plain; /* the attributes where there is no colour */
+} Paint;
+
+/* A plain value: copy it freely. */
+typedef struct {
+    char name[THEME_NAME_SIZE];
+    char about[120];
+    bool mono;
+    Colour background;
+    Paint paints[ROLE_COUNT];
+} Theme;
+
+/* The built-in "dark". */
+Theme theme_default(void);
+
+/* By name (the user's folder first), or by path if `name` has a slash. On failure `theme` is
+ * unchanged. */
+bool theme_load(Theme *theme, const char *name, Error *error);
+
+/* The built-in themes' and the user's, sorted. Gives the count. */
+size_t theme_names(char names[THEMES_MAX][THEME_NAME_SIZE]);
+
+/* How many colours to use on a terminal that has `colours` (terminfo's number): none under
+ * NO_COLOR or a mono theme, else 8, 16, 256, or 1 << 24 for direct colour. */
+int theme_colours(const Theme *theme, int colours);
+
+/* For Grid.shades, which is its opposite. `colours` is terminfo's number. */
+bool theme_shows_rgb(const Theme *theme, int colours);
+
+typedef struct {
+    int fore, back; /* the terminal's colour numbers; -1 is its default */
+    unsigned attributes;
+} Ink;
+
+/* `colours` is what theme_colours gave. Cheap enough to call for every cell. */
+Ink theme_ink(const Theme *theme, Style style, int colours);
+
+/* As grid_write, with ANSI colour sequences unless `colours` (from theme_colours) is 0. */
+void theme_write(const Theme *theme, int colours, const Grid *grid, FILE *out);
