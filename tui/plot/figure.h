@@ -1,7 +1,7 @@
 /* A description of a plot, which can be drawn in cells or written as text, SVG or CSV.
  *
  *     Figure figure = {.x = {"q (Å⁻¹)", .log = true}, .y = {"I (cm⁻¹)", .log = true}};
- *     figure_add(&figure, (Series){.x = q, .y = intensity, .count = n, .role = ROLE_CURVE}, "now");
+ *     figure_add(&figure, (Series){.x = q, .y = intensity, .count = n, .tone = TONE_CURVE}, "now");
  *     figure_draw(&figure, grid, rect);
  *     figure_free(&figure);
  */
@@ -21,7 +21,7 @@ typedef struct {
     bool log;
     Range range; /* if unset, it is fitted to the series when drawn */
     bool zero;   /* a fitted linear range includes 0 */
-} Axis;
+} PlotAxis;
 
 typedef enum { SERIES_LINE, SERIES_POINTS, SERIES_BARS } SeriesKind;
 typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_LONG, DASH_MIXED, DASH_COUNT } Dash;
@@ -33,7 +33,7 @@ typedef struct {
     const double *dy; /* error bars, or NULL */
     size_t count;
     SeriesKind kind;
-    Role role;
+    Tone tone;
     Dash dash;    /* of a line; for points it picks the marker */
     bool guide;   /* takes no part in fitting the ranges */
     bool primary; /* drawn over all others, and followed by the cursor; by default the first */
@@ -50,7 +50,7 @@ typedef enum {
 typedef struct {
     MarkKind kind;
     double x, y, x_end;
-    Role role;
+    Tone tone;
     char label[LABEL_SIZE];
 } Mark;
 
@@ -58,7 +58,7 @@ typedef struct FigureBlock FigureBlock;
 
 typedef struct {
     char title[LABEL_SIZE]; /* for text and SVG; on screen the pane's border has it */
-    Axis x, y;
+    PlotAxis x, y;
     size_t series_count, mark_count;
     Series series[FIGURE_SERIES];
     Mark marks[FIGURE_MARKS];
@@ -95,8 +95,8 @@ void figure_hold(Figure *figure, Held *held);
 Rect figure_draw(const Figure *figure, Grid *grid, Rect rect);
 
 /* Where `value` lies along an axis whose range is set, from 0 to 1, and the reverse. */
-double axis_fraction(const Axis *axis, double value);
-double axis_value(const Axis *axis, double fraction);
+double axis_fraction(const PlotAxis *axis, double value);
+double axis_value(const PlotAxis *axis, double fraction);
 
 /* With its title, as `width` × `height` characters. False without memory. */
 bool figure_write_text(const Figure *figure, int width, int height, bool ascii, FILE *out);

@@ -7,8 +7,8 @@ typedef struct {
     char title[LABEL_SIZE];
     const double *values; /* row by row, from the lowest y; borrowed; NaN is left blank */
     size_t columns, rows;
-    Axis x, y;      /* linear or log; the ranges are the outer edges of the pixels */
-    Axis z;         /* the colour bar; its range is fitted if unset */
+    PlotAxis x, y;  /* linear or log; the ranges are the outer edges of the pixels */
+    PlotAxis z;     /* the colour bar; its range is fitted if unset */
     bool diverging; /* blue to red about zero, in place of viridis */
     bool stretch;   /* fills the rectangle; otherwise the map is square, so rings are round */
     bool has_cursor;

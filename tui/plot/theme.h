@@ -1,4 +1,4 @@
-/* What roles look like: themes/NAME.theme, or the user's own file (docs/themes.md). */
+/* What tones look like: themes/NAME.theme, or the user's own file (docs/themes.md). */
 #pragma once
 
 #include "tui/plot/grid.h"
@@ -18,7 +18,7 @@ typedef struct {
     char about[120];
     bool mono;
     Colour background;
-    Paint paints[ROLE_COUNT];
+    Paint paints[TONE_COUNT];
 } Theme;
 
 /* The built-in "dark". */
