@@ -25,6 +25,9 @@ typedef struct {
     const double *acceptance; /* SESANS: the largest q that reaches the detector */
 } Resolution;
 
+/* Whether it has neither a pinhole nor a slit. */
+bool resolution_is_ideal(const Resolution *resolution);
+
 /* Borrows its arrays. */
 typedef struct {
     Axis axis;

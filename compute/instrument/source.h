@@ -1,0 +1,23 @@
+/* Any function of q that is best asked for many points at once. */
+#pragma once
+
+#include "compute/engine/engine.h"
+
+typedef struct {
+    bool (*evaluate)(void *context, Points points, double *values, Error *error);
+    void *context;
+} Source;
+
+/* A sample's ideal intensity, as the engine gives it. Borrows everything. */
+typedef struct {
+    Engine *engine;
+    const Sample *sample;
+    const Method *method;
+    Report *report; /* never NULL */
+} Ideal;
+
+Source source_ideal(Ideal *ideal);
+
+/* The relative error that an integral over the intensity should reach. It follows the precision
+ * that the engine used, so ask after the first evaluation. */
+double ideal_tolerance(const Ideal *ideal);
