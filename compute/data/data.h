@@ -1,25 +1,56 @@
-/* Measured data, read from a file whose format is told by its content. */
+/* Measured data, read from a file whose format is told by its content. Any thread may read. */
 #pragma once
 
 #include "compute/instrument/instrument.h"
 
+/* A file holds at most POINTS_MAX points in all. */
+enum { DATA_BYTES_MAX = 512 << 20, DATA_SETS_MAX = 10000, DATA_TITLE_SIZE = 128 };
+
 typedef enum { Q_UNIT_AS_FILE, Q_UNIT_ANGSTROM, Q_UNIT_NANOMETRE } QUnit;
 
-/* One data set, in file order, with q in 1/Ang and spin-echo lengths in Ang. */
+/* One data set of at least one point, in file order, with q in 1/Ang. A SESANS set has spin-echo
+ * lengths in Ang, values in 1/(Ang^2 cm) like G(xi) - G(0), and its acceptance as a q per point.
+ * Resolution arrays are finite and not negative, and NULL where they would be all zeros. */
 typedef struct {
-    char title[128];         /* the file's own bytes: make them safe before showing them */
-    Measurement measurement; /* the points and their resolution; its arrays belong to the set */
+    char title[DATA_TITLE_SIZE]; /* the file's own bytes: make them safe before showing them */
+    Measurement measurement;     /* the points and their resolution; its arrays belong to the set */
     double *value;
-    double *error;   /* one sigma; NULL where the file has none */
+    double *error;   /* one sigma as written, so maybe 0 or NaN; NULL where the file has none */
+    double *mask;    /* not 0 for a point that the file says to ignore; may be NULL */
     size_t left_out; /* rows dropped for q <= 0 or a value that is not finite */
+    bool maybe_nanometre; /* nobody has stated the unit of q, and it looks like 1/nm */
 } DataSet;
 
 typedef struct {
     const char *format; /* such as "canSAS XML" */
-    size_t count;
+    size_t count;       /* at least 1 */
     DataSet *sets;
-    Notes notes;
+    Notes notes; /* rows left out, the question about 1/nm, and other doubts */
 } DataFile;
 
+/* `unit` overrides what the file says of q. Errors name the file. */
 DataFile *data_read(const char *path, QUnit unit, Error *error);
+/* The same from memory. The bytes need no closing NUL. */
+DataFile *data_parse(const void *bytes, size_t size, QUnit unit, Error *error);
 void data_free(DataFile *file);
+
+/* The set numbered `entry`, from 1, or NULL. */
+const DataSet *data_entry(const DataFile *file, size_t entry, Error *error);
+
+/* |q| of a point, or its spin-echo length. */
+double data_position(const DataSet *set, size_t point);
+
+/* Copies the points to compare a model with: not masked, and with a position from `low` to `high`.
+ * There may be none. The caller clears the copy. */
+bool data_select(const DataSet *set, double low, double high, DataSet *copy, Error *error);
+void data_set_clear(DataSet *set);
+
+/* "1d", "2d" or "sesans". */
+const char *data_kind_name(const DataSet *set);
+/* "none", "pinhole" or "slit": that of the first point that has any. */
+const char *data_resolution_name(const DataSet *set);
+
+/* Takes "file", or a spelling of 1/Ang or 1/nm such as "A", "1/nm" or "nm^-1". */
+bool q_unit_find(const char *name, QUnit *unit, Error *error);
+/* "file", "1/A" or "1/nm". */
+const char *q_unit_name(QUnit unit);
