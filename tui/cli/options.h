@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/data/data.h"
-#include "tui/cli/grid.h"
+#include "tui/cli/scan.h"
 
 enum { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 
@@ -51,7 +51,7 @@ typedef struct {
     size_t entry;       /* from 1 */
     QUnit q_unit;
     Axis axis;
-    Grid grid;             /* along `axis` */
+    Scan scan;             /* along `axis` */
     Resolution resolution; /* has no arrays */
     double multiple;
     Method method;
