@@ -1,5 +1,6 @@
 /* Points and resolution as they are typed, on the command line or at the prompt. A parser that
- * fails changes nothing. Lengths and q take units: "0.01/nm:5/nm:200". */
+ * fails changes nothing; one that succeeds frees the scan that it replaces, so start from {0}.
+ * Lengths and q take units: "0.01/nm:5/nm:200". */
 #pragma once
 
 #include "compute/engine/engine.h"
