@@ -22,6 +22,10 @@ typedef struct {
 /* The next character and its width, 1 or 2; 0 at the end. */
 wchar_t glyphs_next(GlyphReader *reader, int *width);
 
+/* The character itself if it is printable and one column wide, else one that is. In ASCII mode,
+ * the first letter of its spelling. */
+wchar_t glyphs_narrow(wchar_t glyph, bool ascii);
+
 /* In columns. */
 int glyphs_width(const char *text, bool ascii);
 

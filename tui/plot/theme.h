@@ -12,6 +12,9 @@ typedef struct {
     unsigned plain; /* the attributes where there is no colour */
 } Paint;
 
+/* The foreground as RGB, also where the theme only names a colour of the palette. */
+Colour paint_colour(const Paint *paint);
+
 /* A plain value: copy it freely. */
 typedef struct {
     char name[THEME_NAME_SIZE];
