@@ -15,6 +15,16 @@ typedef struct {
 
 const PanelRule *panel_rule(void);
 
+/* Written in lanes, so that it vectorises without leave to reorder the sum. */
+static inline double panel_dot(const double a[PANEL_NODES], const double b[PANEL_NODES])
+{
+    double lane[4];
+    for (size_t j = 0; j < 4; j++)
+        lane[j] =
+            (a[j] * b[j] + a[j + 4] * b[j + 4]) + (a[j + 8] * b[j + 8] + a[j + 12] * b[j + 12]);
+    return (lane[0] + lane[2]) + (lane[1] + lane[3]);
+}
+
 typedef struct {
     double low, high;
     double value[PANEL_NODES];  /* at the rule's nodes */

@@ -22,3 +22,15 @@ double ideal_tolerance(const Ideal *ideal)
     double effort = ideal->method->effort;
     return effort > 0 && effort < 1 ? rough : tolerances[ideal->report->dtype];
 }
+
+double ideal_floor(const Ideal *ideal)
+{
+    return ideal->report->dtype >= DTYPE_DOUBLE ? 1e-150 : 1e-32;
+}
+
+bool ideal_proceed(const Ideal *ideal, double done, Error *error)
+{
+    const Method *method = ideal->method;
+    return !method->watch || method->watch(method->watch_context, done) ||
+           FAIL(error, ERROR_CANCELLED, "cancelled");
+}

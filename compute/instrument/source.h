@@ -21,3 +21,9 @@ Source source_ideal(Ideal *ideal);
 /* The relative error that an integral over the intensity should reach. It follows the precision
  * that the engine used, so ask after the first evaluation. */
 double ideal_tolerance(const Ideal *ideal);
+
+/* Intensities below this have lost their digits in that precision. */
+double ideal_floor(const Ideal *ideal);
+
+/* Asks the method's watch, during long work on the host, whether to go on. */
+bool ideal_proceed(const Ideal *ideal, double done, Error *error);
