@@ -1,0 +1,12 @@
+#compdef sascope
+# zsh completion for sascope. The program knows its own models, parameters and options.
+
+local -a found
+found=(${(f)"$(${(Q)words[1]} complete "${(@Q)words[2,CURRENT]}" 2>/dev/null)"})
+if (( ${#found} )); then
+    compadd -S '' -- ${(M)found:#*=}
+    compadd -- ${found:#*=}
+else
+    compset -P '--*='
+    _files
+fi
