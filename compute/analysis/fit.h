@@ -13,6 +13,11 @@ typedef struct {
     double x_min, x_max; /* on |q|, or the spin-echo length; an x_max of 0 is no limit */
 } FitData;
 
+bool fit_includes(const FitData *data, const Measurement *measurement, size_t point);
+
+/* False too where all its errors are 0. */
+bool fit_has_errors(const DataSet *set);
+
 /* The error that weights a point: the file's; a stated one where the set has none; or 0, which
  * leaves the point out, where the others have one and it has not. Fills one entry per point, and
  * returns the weighting in words, such as "1/dI". */

@@ -131,16 +131,6 @@ static Widths widths_of(const Measurement *measurement, size_t pixel)
     return (Widths){q, along, resolution->across ? fabs(resolution->across[pixel]) : along};
 }
 
-double blur_reach(const Measurement *measurement)
-{
-    double reach = 0;
-    for (size_t i = 0; i < measurement->count; i++) {
-        Widths widths = widths_of(measurement, i);
-        reach = fmax(reach, widths.q + CUT * fmax(widths.along, widths.across));
-    }
-    return reach;
-}
-
 /* A pixel that is still on the ladder. */
 typedef struct {
     size_t pixel;
@@ -265,8 +255,8 @@ static bool evaluate_spoke(void *context, Points points, double *values, Error *
     double *zeros = calloc(points.count, sizeof *zeros);
     if (!zeros)
         return FAIL_MEMORY(error);
-    Measurement line = {
-        AXIS_DETECTOR, points.count, points.x, zeros, {.pinhole = spoke->pinhole}, 0};
+    Measurement line = {.count = points.count, .x = points.x, .y = zeros};
+    line.resolution.pinhole = spoke->pinhole;
     bool done = blur_each(&line, spoke->source, spoke->ideal, values, error);
     free(zeros);
     return done;

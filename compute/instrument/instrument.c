@@ -1,9 +1,19 @@
 #include "compute/instrument/instrument.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "compute/instrument/blur.h"
+#include "compute/instrument/memory.h"
+#include "compute/instrument/sesans.h"
+
+/* More points than this are integrated in runs, so that time and memory grow with their number. */
+enum { RUN_POINTS = 4096 };
 
 struct Instrument {
     Engine *engine;
+    Memories memories;
 };
 
 Instrument *instrument_create(Engine *engine)
@@ -16,6 +26,9 @@ Instrument *instrument_create(Engine *engine)
 
 void instrument_free(Instrument *instrument)
 {
+    if (!instrument)
+        return;
+    memories_free(&instrument->memories);
     free(instrument);
 }
 
@@ -24,11 +37,143 @@ Engine *instrument_engine(const Instrument *instrument)
     return instrument->engine;
 }
 
+static bool has_slit(const Resolution *resolution)
+{
+    return resolution->slit_length != 0 || resolution->slit_width != 0 ||
+           resolution->slit_lengths || resolution->slit_widths;
+}
+
+static bool has_pinhole(const Resolution *resolution)
+{
+    return resolution->pinhole != 0 || resolution->sigma || resolution->across;
+}
+
 bool resolution_is_ideal(const Resolution *resolution)
 {
-    return resolution->pinhole == 0 && resolution->slit_length == 0 &&
-           resolution->slit_width == 0 && !resolution->sigma && !resolution->across &&
-           !resolution->slit_lengths && !resolution->slit_widths;
+    return !has_pinhole(resolution) && !has_slit(resolution);
+}
+
+static const double *from(const double *array, size_t first)
+{
+    return array ? array + first : NULL;
+}
+
+static Measurement run_of(const Measurement *measurement, size_t first)
+{
+    Measurement run = *measurement;
+    Resolution *resolution = &run.resolution;
+    run.count = run.count - first < RUN_POINTS ? run.count - first : RUN_POINTS;
+    run.x += first;
+    resolution->sigma = from(resolution->sigma, first);
+    resolution->slit_lengths = from(resolution->slit_lengths, first);
+    resolution->slit_widths = from(resolution->slit_widths, first);
+    resolution->acceptance = from(resolution->acceptance, first);
+    return run;
+}
+
+static bool integrate(Smear *smear, const Measurement *measurement, Source source, Ideal *ideal,
+                      double *values, Error *error)
+{
+    for (size_t first = 0; first < measurement->count; first += RUN_POINTS) {
+        Measurement run = run_of(measurement, first);
+        bool done = (first == 0 ||
+                     ideal_proceed(ideal, (double)first / (double)measurement->count, error)) &&
+                    (run.axis == AXIS_SESANS
+                         ? sesans_transform(&smear->integrals, &run, ideal, values + first, error)
+                         : smear_curve(smear, &run, source, ideal, values + first, error));
+        if (!done || measurement->count > RUN_POINTS)
+            integrals_free(&smear->integrals);
+        if (!done)
+            return false;
+    }
+    return true;
+}
+
+/* A curve behind a slit, as the source for a pinhole. */
+typedef struct {
+    Resolution slit;
+    Source source;
+    Ideal *ideal;
+} Slit;
+
+static bool evaluate_slit(void *context, Points points, double *values, Error *error)
+{
+    const Slit *slit = context;
+    Measurement measurement = {.count = points.count, .x = points.x, .resolution = slit->slit};
+    Smear smear = {0};
+    bool done = integrate(&smear, &measurement, slit->source, slit->ideal, values, error);
+    integrals_free(&smear.integrals);
+    return done;
+}
+
+static bool resolve(Smear *smear, const Measurement *measurement, Source source, Ideal *ideal,
+                    double *values, Error *error)
+{
+    const Resolution *resolution = &measurement->resolution;
+    if (measurement->axis == AXIS_DETECTOR)
+        return blur_pixels(measurement, source, ideal, values, error);
+    if (measurement->axis != AXIS_Q || !has_pinhole(resolution) || !has_slit(resolution) ||
+        resolution->slit_lengths || resolution->slit_widths)
+        return integrate(smear, measurement, source, ideal, values, error);
+    Slit slit = {{.slit_length = resolution->slit_length, .slit_width = resolution->slit_width},
+                 source,
+                 ideal};
+    Measurement pinhole = *measurement;
+    pinhole.resolution = (Resolution){.pinhole = resolution->pinhole, .sigma = resolution->sigma};
+    return integrate(smear, &pinhole, (Source){evaluate_slit, &slit}, ideal, values, error);
+}
+
+static bool check_numbers(const Measurement *measurement, Error *error)
+{
+    const Resolution *resolution = &measurement->resolution;
+    const double widths[] = {resolution->pinhole, resolution->slit_length, resolution->slit_width};
+    for (size_t i = 0; i < COUNT_OF(widths); i++)
+        if (!(widths[i] >= 0 && isfinite(widths[i])))
+            return FAIL(error, ERROR_USAGE, "a resolution must be 0 or more, not %g", widths[i]);
+    if (measurement->count > POINTS_MAX)
+        return FAIL(error, ERROR_USAGE, "%zu points are too many: the limit is %d",
+                    measurement->count, POINTS_MAX);
+    if (measurement->axis == AXIS_DETECTOR && has_slit(resolution))
+        return FAIL(error, ERROR_USAGE, "a slit smears a curve; on the detector, use a pinhole");
+    return true;
+}
+
+static void add_report(Report *to, const Report *from)
+{
+    memcpy(to->device, from->device, sizeof to->device);
+    memcpy(to->bodies, from->bodies, sizeof to->bodies);
+    to->backend = from->backend;
+    to->dtype = from->dtype > to->dtype ? from->dtype : to->dtype;
+    for (size_t i = 0; i < from->notes.count; i++)
+        notes_add(&to->notes, "%s", from->notes.text[i]);
+}
+
+/* The integrals are linear, so they are remembered for a scale of 1 and no background. */
+static bool measure_integrals(Instrument *instrument, const Sample *sample, const Method *method,
+                              const Measurement *measurement, double *values, Report *report,
+                              Error *error)
+{
+    if (!check_numbers(measurement, error))
+        return false;
+    Sample unit = *sample;
+    unit.settings[PARAMETER_SCALE].value = 1;
+    unit.settings[PARAMETER_BACKGROUND].value = 0;
+    Memory *memory = memories_recall(&instrument->memories, &unit, method, measurement);
+    if (!memory)
+        return FAIL_MEMORY(error);
+    Ideal ideal = {instrument->engine, &unit, method, &memory->report};
+    if (!memory->known &&
+        !resolve(&memory->smear, measurement, source_ideal(&ideal), &ideal, memory->values, error))
+        return false;
+    memory->known = true;
+    double scale = sample->settings[PARAMETER_SCALE].value;
+    double background =
+        measurement->axis == AXIS_SESANS ? 0 : sample->settings[PARAMETER_BACKGROUND].value;
+    for (size_t i = 0; i < measurement->count; i++)
+        values[i] = (scale == 0 ? 0 : scale * memory->values[i]) + background;
+    if (report)
+        add_report(report, &memory->report);
+    return true;
 }
 
 bool instrument_measure(Instrument *instrument, const Sample *sample, const Method *method,
@@ -36,9 +181,17 @@ bool instrument_measure(Instrument *instrument, const Sample *sample, const Meth
                         Error *error)
 {
     bool detector = measurement->axis == AXIS_DETECTOR;
-    if ((!detector && measurement->axis != AXIS_Q) || measurement->multiple != 0 ||
-        !resolution_is_ideal(&measurement->resolution))
-        return FAIL(error, ERROR_USAGE, "only an ideal instrument is supported");
+    bool intensity = detector || measurement->axis == AXIS_Q;
+    bool sharp = resolution_is_ideal(&measurement->resolution);
+    if (!intensity && report && (!sharp || measurement->multiple != 0))
+        notes_add(
+            &report->notes,
+            "resolution and multiple scattering apply to I(q), and are left out of its transform");
+    if (measurement->axis == AXIS_PAIRS || measurement->axis == AXIS_GAMMA ||
+        (intensity && measurement->multiple != 0))
+        return FAIL(error, ERROR_USAGE, "multiple scattering and real space are not supported");
+    if (!intensity || !sharp)
+        return measure_integrals(instrument, sample, method, measurement, values, report, error);
     Points points = {measurement->count, measurement->x, detector ? measurement->y : NULL};
     return engine_evaluate(instrument->engine, sample, method, points, values, report, error);
 }

@@ -35,6 +35,7 @@ typedef struct {
     const double *x, *y;
     Resolution resolution;
     double multiple; /* the probability of scattering, 0 <= p < 1 */
+    size_t order;    /* 0 for all orders of scattering; k for the k-th alone */
 } Measurement;
 
 typedef struct Instrument Instrument;

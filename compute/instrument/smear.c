@@ -13,6 +13,7 @@
 typedef struct {
     double q, sigma, length, width;
     double low, high; /* the |q| that it takes in */
+    bool has_both;    /* it was given a pinhole too, and the slit stands */
 } Window;
 
 typedef struct {
@@ -37,6 +38,8 @@ static Window window_of(const Kernel *kernel, size_t point)
         .length = width_at(resolution->slit_lengths, resolution->slit_length, point, 1e-5 * q),
         .width = width_at(resolution->slit_widths, resolution->slit_width, point, 1e-8 * q),
     };
+    window.has_both = window.sigma > 0 && window.length + window.width > 0;
+    window.sigma = window.has_both ? 0 : window.sigma;
     window.low = fmax(0, q - CUT_BELOW * window.sigma - window.width);
     window.high = q + CUT_ABOVE * window.sigma + window.width;
     if (window.length > 0)
@@ -47,15 +50,6 @@ static Window window_of(const Kernel *kernel, size_t point)
         window.high = q > 0 ? window.high : 0;
     }
     return window;
-}
-
-double smear_reach(const Measurement *measurement)
-{
-    Kernel kernel = {measurement, POLE_NONE};
-    double reach = 0;
-    for (size_t i = 0; i < measurement->count; i++)
-        reach = fmax(reach, window_of(&kernel, i).high);
-    return reach;
 }
 
 /* A Gaussian, or a box, along q. `side` is -1 for the part that lies at negative q. */
@@ -188,11 +182,11 @@ static bool plan(Smear *smear, const Kernel *kernel, Error *error)
     double low = INFINITY, high = 0;
     bool from_zero = false;
     smear->sharp = 0;
+    smear->has_both = false;
     smear->pole = kernel->pole;
     for (size_t i = 0; i < integrals->count; i++) {
         Window window = window_of(kernel, i);
-        if (window.sigma > 0 && window.length + window.width > 0)
-            return FAIL(error, ERROR_USAGE, "a point has a pinhole or a slit resolution, not both");
+        smear->has_both |= window.has_both;
         integrals->rows[i] = (Row){.low = window.low, .high = window.high};
         if (!(window.high > window.low)) {
             smear->sharp++;
@@ -258,6 +252,9 @@ bool smear_curve(Smear *smear, const Measurement *measurement, Source source, co
         return false;
     for (size_t i = 0; i < integrals->count; i++)
         values[i] = integrals->rows[i].value;
+    if (smear->has_both)
+        notes_add(&ideal->report->notes,
+                  "where a point has both a slit and a pinhole, the slit is used");
     if (integrals->panels.limited)
         notes_add(&ideal->report->notes, "smearing has not converged: the curve has more detail "
                                          "than the work limit lets it follow");

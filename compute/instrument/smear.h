@@ -13,11 +13,9 @@ typedef struct {
     Integrals integrals;
     Pole pole;
     bool reaches_zero; /* some point's resolution does */
+    bool has_both;     /* some point has a slit and a pinhole */
     size_t sharp;      /* points that are not integrals */
 } Smear;
-
-/* The largest q that the points' resolution takes in. */
-double smear_reach(const Measurement *measurement);
 
 bool smear_curve(Smear *smear, const Measurement *measurement, Source source, const Ideal *ideal,
                  double *values, Error *error);
