@@ -21,10 +21,26 @@ typedef struct {
     bool log;
     Range range; /* if unset, it is fitted to the series when drawn */
     bool zero;   /* a fitted linear range includes 0 */
+    Range focus; /* if set, the range is fitted to this and not to the series */
 } PlotAxis;
 
 typedef enum { SERIES_LINE, SERIES_POINTS, SERIES_BARS } SeriesKind;
-typedef enum { DASH_SOLID, DASH_DASHED, DASH_DOTTED, DASH_LONG, DASH_MIXED, DASH_COUNT } Dash;
+typedef enum {
+    DASH_SOLID,
+    DASH_DASHED,
+    DASH_DOTTED,
+    DASH_LONG,
+    DASH_MIXED,
+    DASH_SHORT,
+    DASH_SPARSE,
+    DASH_COUNT,
+} Dash;
+
+/* The n-th kind of broken line, from 0. They repeat. */
+static inline Dash dash_broken(size_t n)
+{
+    return (Dash)(DASH_DASHED + n % (DASH_COUNT - 1));
+}
 
 /* The arrays are borrowed, or come from figure_numbers. NaN breaks a line, as does a value that a
  * log axis cannot show. */
@@ -90,6 +106,12 @@ typedef struct {
 
 void figure_hold(Figure *figure, Held *held);
 
+/* The least and greatest x of the series that the axis can show; NaN if there is none. */
+Range figure_extent(const Figure *figure);
+
+/* The line through a series at x, which is NaN outside it. Its x must rise or fall. */
+double figure_value(const Figure *figure, const Series *series, double x);
+
 /* Draws axes, labels, series and legend, and gives the rectangle inside the axes. The gutter on
  * the left has a fixed width, so figures of the same width and x range line up. */
 Rect figure_draw(const Figure *figure, Grid *grid, Rect rect);
@@ -102,5 +124,6 @@ double axis_value(const PlotAxis *axis, double fraction);
 bool figure_write_text(const Figure *figure, int width, int height, bool ascii, FILE *out);
 /* `theme` may be NULL, for dark ink on white. */
 bool figure_write_svg(const Figure *figure, const Theme *theme, FILE *out);
-/* A header row, then the series side by side as columns x, y and (with error bars) dy. */
+/* A header row, then the series side by side as columns x, y and (with error bars) dy. A series
+ * with the x of the one before it shares that column. */
 void figure_write_csv(const Figure *figure, FILE *out);

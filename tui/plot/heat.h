@@ -21,6 +21,13 @@ typedef struct {
 /* Sets an unset z range as figure_hold does. */
 void heat_hold(Heat *heat, Range *held);
 
+/* The colour at a fraction of the colour bar. */
+Colour heat_colour(const Heat *heat, double fraction);
+
+/* The mean of the values under pixel (x, y) of a picture of another size, as a fraction of the z
+ * range, which is set; NaN for none. Row 0 is at the top. */
+double heat_level(const Heat *heat, int x, int y, int width, int height);
+
 /* The rectangle that the pixels would get: each cell is one pixel wide and two high. */
 Rect heat_area(const Heat *heat, Rect rect);
 
