@@ -66,7 +66,7 @@ double heat_level(const Heat *heat, int x, int y, int width, int height)
         for (size_t column = left; column < right; column++) {
             const double value = heat->values[row * heat->columns + column];
             sum += isnan(value) ? 0 : value;
-            count += !isnan(value);
+            count += isnan(value) ? 0 : 1;
         }
     }
     return count ? fmin(fmax(axis_fraction(&heat->z, sum / (double)count), 0), 1) : NAN;
