@@ -117,34 +117,42 @@ static Line solve_line(const Observed *observed, const double *shape, Line line,
     return line;
 }
 
-bool fit_linear(Instrument *instrument, Sample *sample, const Method *method, const FitData *data,
-                Report *report, Error *error)
+static const Slot scale_slot = {PARAMETER_SCALE, FIELD_VALUE};
+static const Slot background_slot = {PARAMETER_BACKGROUND, FIELD_VALUE};
+
+bool observed_solve(const Observed *observed, Instrument *instrument, Sample *sample,
+                    const Method *method, bool scale, bool background, Report *report, Error *error)
 {
-    const Slot scale = {PARAMETER_SCALE, FIELD_VALUE},
-               background = {PARAMETER_BACKGROUND, FIELD_VALUE};
-    Observed observed;
-    if (!observed_gather(&observed, data, error))
-        return false;
+    Line line = {sample_get(sample, scale_slot), sample_get(sample, background_slot)};
     Sample solved = *sample;
     solved.settings[PARAMETER_SCALE].value = 1;
     solved.settings[PARAMETER_BACKGROUND].value = 0;
-    double *shape = malloc(observed.count * sizeof *shape);
-    bool done = shape ? observed_model(&observed, instrument, &solved, method, shape, report, error)
-                      : FAIL_MEMORY(error);
-    if (done) {
-        Line line = {sample_get(sample, scale), sample_get(sample, background)};
-        line = solve_line(&observed, shape, line, !assign_tie(sample, scale),
-                          !assign_tie(sample, background));
-        if (line.scale == 0 && !assign_tie(sample, scale))
-            done =
-                FAIL(error, ERROR_COMPUTE, "no scale above 0 brings this model nearer to the data");
-        done = done && sample_put(&solved, scale, line.scale, error) &&
-               sample_put(&solved, background, line.background, error) &&
-               assign_follow(&solved, error);
-    }
+    double *shape = malloc(observed->count * sizeof *shape);
+    if (!shape)
+        return FAIL_MEMORY(error);
+    bool done = observed_model(observed, instrument, &solved, method, shape, report, error);
+    if (done)
+        line = solve_line(observed, shape, line, scale, background);
+    free(shape);
+    if (done && scale && line.scale == 0)
+        return FAIL(error, ERROR_COMPUTE, "no scale above 0 brings this model nearer to the data");
+    done = done && sample_put(&solved, scale_slot, line.scale, error) &&
+           sample_put(&solved, background_slot, line.background, error) &&
+           assign_follow(&solved, error);
     if (done)
         *sample = solved;
-    free(shape);
+    return done;
+}
+
+bool fit_linear(Instrument *instrument, Sample *sample, const Method *method, const FitData *data,
+                Report *report, Error *error)
+{
+    Observed observed;
+    if (!observed_gather(&observed, data, error))
+        return false;
+    bool done =
+        observed_solve(&observed, instrument, sample, method, !assign_tie(sample, scale_slot),
+                       !assign_tie(sample, background_slot), report, error);
     observed_free(&observed);
     return done;
 }

@@ -22,3 +22,8 @@ void observed_free(Observed *observed);
 /* The sample's value at each point. One that is not finite is an error. */
 bool observed_model(const Observed *observed, Instrument *instrument, const Sample *sample,
                     const Method *method, double *model, Report *report, Error *error);
+
+/* Gives the sample the best scale, the best background, or both. */
+bool observed_solve(const Observed *observed, Instrument *instrument, Sample *sample,
+                    const Method *method, bool scale, bool background, Report *report,
+                    Error *error);
