@@ -13,6 +13,7 @@
 #include "compute/analysis/covariance.h"
 #include "compute/analysis/observed.h"
 #include "compute/analysis/slope.h"
+#include "compute/instrument/source.h"
 #include "compute/model/assign.h"
 
 enum { STEPS_MAX = 200, IDLE_STEPS_MAX = 3 };
@@ -69,9 +70,8 @@ static bool evaluate(void *context, const Sample *sample, double *model, Error *
 {
     Solver *solver = context;
     const Method *method = solver->method;
-    /* The engine asks the watch only within a long evaluation. */
-    if (method->watch && !method->watch(method->watch_context, 0))
-        return FAIL(error, ERROR_CANCELLED, "cancelled");
+    if (!method_proceed(method, 0, error))
+        return false;
     Report report = {0};
     solver->evaluations++;
     if (!observed_model(&solver->observed, solver->instrument, sample, method, model, &report,

@@ -3,63 +3,31 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MEASUREMENT_ARRAYS = 7 };
-
-static void list_arrays(Measurement *measurement, const double **arrays[MEASUREMENT_ARRAYS])
-{
-    Resolution *resolution = &measurement->resolution;
-    const double **all[MEASUREMENT_ARRAYS] = {
-        &measurement->x,         &measurement->y,           &resolution->sigma,
-        &resolution->across,     &resolution->slit_lengths, &resolution->slit_widths,
-        &resolution->acceptance,
-    };
-    for (size_t i = 0; i < MEASUREMENT_ARRAYS; i++)
-        arrays[i] = all[i];
-}
-
 static size_t numbers_in(Measurement measurement)
 {
     const double **arrays[MEASUREMENT_ARRAYS];
     size_t count = 0;
-    list_arrays(&measurement, arrays);
+    measurement_arrays(&measurement, arrays);
     for (size_t i = 0; i < MEASUREMENT_ARRAYS; i++)
         count += *arrays[i] ? measurement.count : 0;
     return count;
 }
 
-/* Points the measurement at copies, from `room` on, of the entries that have a sigma. Returns the
- * end of what it used. */
-static double *keep_points(Measurement *measurement, const double *sigmas, double *room)
+/* Lists the points that count in `picked`, and returns how many there are. */
+static size_t add_set(Observed *observed, const FitData *data, const DataSet *set, double *sigmas,
+                      size_t *picked)
 {
-    const double **arrays[MEASUREMENT_ARRAYS];
-    list_arrays(measurement, arrays);
-    size_t kept = 0;
-    for (size_t a = 0; a < MEASUREMENT_ARRAYS; a++) {
-        if (!*arrays[a])
-            continue;
-        kept = 0;
-        for (size_t i = 0; i < measurement->count; i++)
-            if (sigmas[i] > 0)
-                room[kept++] = (*arrays[a])[i];
-        *arrays[a] = room;
-        room += kept;
-    }
-    measurement->count = kept;
-    return room;
-}
-
-/* Leaves a sigma of 0 for each point that does not count. */
-static void add_set(Observed *observed, const FitData *data, const DataSet *set, double *sigmas)
-{
+    size_t count = 0;
     const char *weighting = fit_sigmas(set, sigmas);
     bool has_errors = fit_has_errors(set);
     observed->has_errors |= has_errors;
     if (!observed->weighting || !has_errors)
         observed->weighting = weighting;
     for (size_t i = 0; i < set->measurement.count; i++) {
-        if (!fit_includes(data, &set->measurement, i)) {
-            sigmas[i] = 0;
-        } else if (sigmas[i] > 0) {
+        if (!fit_includes(data, &set->measurement, i))
+            continue;
+        if (sigmas[i] > 0) {
+            picked[count++] = i;
             observed->value[observed->count] = set->value[i];
             observed->weight[observed->count] = 1 / sigmas[i];
             observed->has_background[observed->count++] = set->measurement.axis != AXIS_SESANS;
@@ -67,6 +35,7 @@ static void add_set(Observed *observed, const FitData *data, const DataSet *set,
             observed->without_error++;
         }
     }
+    return count;
 }
 
 bool observed_gather(Observed *observed, const FitData *data, Error *error)
@@ -82,7 +51,9 @@ bool observed_gather(Observed *observed, const FitData *data, Error *error)
     observed->numbers = malloc((3 * points + numbers) * sizeof *observed->numbers);
     observed->has_background = malloc(points * sizeof *observed->has_background);
     observed->measurements = malloc(data->set_count * sizeof *observed->measurements);
-    if (!observed->numbers || !observed->has_background || !observed->measurements) {
+    size_t *picked = malloc(points * sizeof *picked);
+    if (!observed->numbers || !observed->has_background || !observed->measurements || !picked) {
+        free(picked);
         observed_free(observed);
         return FAIL_MEMORY(error);
     }
@@ -90,10 +61,12 @@ bool observed_gather(Observed *observed, const FitData *data, Error *error)
     observed->weight = observed->value + points;
     double *sigmas = observed->weight + points, *room = sigmas + points;
     for (size_t s = 0; s < data->set_count; s++) {
-        add_set(observed, data, &data->sets[s], sigmas);
-        observed->measurements[s] = data->sets[s].measurement;
-        room = keep_points(&observed->measurements[s], sigmas, room);
+        size_t count = add_set(observed, data, &data->sets[s], sigmas, picked);
+        observed->measurements[s] =
+            measurement_pick(&data->sets[s].measurement, count, picked, room);
+        room += numbers_in(observed->measurements[s]);
     }
+    free(picked);
     if (observed->count > 0)
         return true;
     observed_free(observed);

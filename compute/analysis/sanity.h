@@ -34,3 +34,6 @@ typedef struct {
 void sanity_check(Instrument *instrument, const Sample *sample, const Method *method,
                   const Measurement *measurement, const double *values, const Report *report,
                   Findings *findings);
+
+/* Whether a finding already says what this note of the report says. */
+bool sanity_covers(const Findings *findings, const char *note);

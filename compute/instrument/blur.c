@@ -190,7 +190,8 @@ static bool climb(const Blur *blur, size_t step, size_t *count, Error *error)
         for (size_t i = 0; i < batch; i++)
             place_nodes(blur, blur->climbers[first + i].pixel, nodes, i * nodes);
         Points points = {batch * nodes, blur->x, blur->y};
-        if ((first > 0 && !ideal_proceed(blur->ideal, (double)first / (double)*count, error)) ||
+        if ((first > 0 &&
+             !method_proceed(blur->ideal->method, (double)first / (double)*count, error)) ||
             !blur->source.evaluate(blur->source.context, points, blur->intensity, error))
             return false;
         for (size_t i = 0; i < batch; i++) {

@@ -53,21 +53,14 @@ bool resolution_is_ideal(const Resolution *resolution)
     return !has_pinhole(resolution) && !has_slit(resolution);
 }
 
-static const double *from(const double *array, size_t first)
-{
-    return array ? array + first : NULL;
-}
-
 static Measurement run_of(const Measurement *measurement, size_t first)
 {
     Measurement run = *measurement;
-    Resolution *resolution = &run.resolution;
+    const double **arrays[MEASUREMENT_ARRAYS];
+    measurement_arrays(&run, arrays);
+    for (size_t i = 0; i < MEASUREMENT_ARRAYS; i++)
+        *arrays[i] = *arrays[i] ? *arrays[i] + first : NULL;
     run.count = run.count - first < RUN_POINTS ? run.count - first : RUN_POINTS;
-    run.x += first;
-    resolution->sigma = from(resolution->sigma, first);
-    resolution->slit_lengths = from(resolution->slit_lengths, first);
-    resolution->slit_widths = from(resolution->slit_widths, first);
-    resolution->acceptance = from(resolution->acceptance, first);
     return run;
 }
 
@@ -76,11 +69,12 @@ static bool integrate(Smear *smear, const Measurement *measurement, Source sourc
 {
     for (size_t first = 0; first < measurement->count; first += RUN_POINTS) {
         Measurement run = run_of(measurement, first);
-        bool done = (first == 0 ||
-                     ideal_proceed(ideal, (double)first / (double)measurement->count, error)) &&
-                    (run.axis == AXIS_SESANS
-                         ? sesans_transform(&smear->integrals, &run, ideal, values + first, error)
-                         : smear_curve(smear, &run, source, ideal, values + first, error));
+        bool done =
+            (first == 0 ||
+             method_proceed(ideal->method, (double)first / (double)measurement->count, error)) &&
+            (run.axis == AXIS_SESANS
+                 ? sesans_transform(&smear->integrals, &run, ideal, values + first, error)
+                 : smear_curve(smear, &run, source, ideal, values + first, error));
         if (!done || measurement->count > RUN_POINTS)
             integrals_free(&smear->integrals);
         if (!done)

@@ -38,6 +38,16 @@ typedef struct {
     size_t order;    /* 0 for all orders of scattering; k for the k-th alone */
 } Measurement;
 
+enum { MEASUREMENT_ARRAYS = 7 };
+
+/* The addresses of its array members, for code that treats them alike. */
+void measurement_arrays(Measurement *measurement, const double **arrays[MEASUREMENT_ARRAYS]);
+
+/* The same measurement at some of its points. `room` gets `count` numbers for each array that it
+ * has. */
+Measurement measurement_pick(const Measurement *measurement, size_t count, const size_t *points,
+                             double *room);
+
 typedef struct Instrument Instrument;
 
 /* Borrows the engine. NULL only if memory ran out. */

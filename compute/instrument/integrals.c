@@ -88,7 +88,7 @@ static const Block *block_of(Job *job, Panel *panel, Error *error)
     if (job->unwatched > PAIRS_BETWEEN_WATCHES) {
         job->unwatched = 0;
         double done = (double)(panel - integrals->panels.panel) / (double)integrals->panels.count;
-        if (!ideal_proceed(job->ideal, done, error))
+        if (!method_proceed(job->ideal->method, done, error))
             return NULL;
     }
     if (!job->scratch && !(job->scratch = malloc(block_bytes(integrals->count)))) {

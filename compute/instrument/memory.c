@@ -16,15 +16,12 @@ static uint64_t key_of(const Composite *composite, const Measurement *measuremen
         measurement->axis,   (double)measurement->order, measurement->multiple,
         resolution->pinhole, resolution->slit_length,    resolution->slit_width,
     };
-    const double *arrays[] = {
-        measurement->x,           measurement->axis == AXIS_DETECTOR ? measurement->y : NULL,
-        resolution->sigma,        resolution->across,
-        resolution->slit_lengths, resolution->slit_widths,
-        resolution->acceptance,
-    };
+    Measurement copy = *measurement;
+    const double **arrays[MEASUREMENT_ARRAYS];
+    measurement_arrays(&copy, arrays);
     uint64_t key = XXH3_64bits_withSeed(numbers, sizeof numbers, (uintptr_t)composite);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
-        key = XXH3_64bits_withSeed(arrays[i], arrays[i] ? measurement->count * sizeof(double) : 0,
+        key = XXH3_64bits_withSeed(*arrays[i], *arrays[i] ? measurement->count * sizeof(double) : 0,
                                    key);
     /* A composite's address can come back, for other models, once its catalogue is gone. */
     for (size_t i = 0; i < composite->component_count; i++) {

@@ -28,9 +28,8 @@ double ideal_floor(const Ideal *ideal)
     return ideal->report->dtype >= DTYPE_DOUBLE ? 1e-150 : 1e-32;
 }
 
-bool ideal_proceed(const Ideal *ideal, double done, Error *error)
+bool method_proceed(const Method *method, double done, Error *error)
 {
-    const Method *method = ideal->method;
     return !method->watch || method->watch(method->watch_context, done) ||
            FAIL(error, ERROR_CANCELLED, "cancelled");
 }

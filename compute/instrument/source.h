@@ -25,5 +25,5 @@ double ideal_tolerance(const Ideal *ideal);
 /* Intensities below this have lost their digits in that precision. */
 double ideal_floor(const Ideal *ideal);
 
-/* Asks the method's watch, during long work on the host, whether to go on. */
-bool ideal_proceed(const Ideal *ideal, double done, Error *error);
+/* Asks the method's watch, whether to go on. The engine asks only within a long evaluation. */
+bool method_proceed(const Method *method, double done, Error *error);

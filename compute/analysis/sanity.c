@@ -1,0 +1,304 @@
+#include "compute/analysis/sanity.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compute/analysis/inspection.h"
+#include "compute/base/text.h"
+
+/* The Guinier law holds up to this q Rg. */
+#define GUINIER_END 1.3
+enum { RANGE_POINTS = 10 }; /* fewer are chosen points, not a range */
+
+Finding *inspection_add(const Inspection *inspection, SanityKind kind, const char *why, ...)
+{
+    static _Thread_local Finding spare;
+    Findings *findings = inspection->findings;
+    Finding *finding =
+        findings->count < FINDINGS_MAX ? &findings->finding[findings->count++] : &spare;
+    *finding = (Finding){.kind = kind};
+    va_list arguments;
+    va_start(arguments, why);
+    vsnprintf(finding->why, sizeof finding->why, why, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+void inspection_fix(const Inspection *inspection, Finding *finding, Slot slot, const char *value,
+                    ...)
+{
+    char name[SLOT_NAME_SIZE], text[32];
+    va_list arguments;
+    va_start(arguments, value);
+    vsnprintf(text, sizeof text, value, arguments);
+    va_end(arguments);
+    slot_name(inspection->sample->composite, slot, name);
+    snprintf(finding->command, FIX_SIZE, "set %s %s", name, text);
+    snprintf(finding->argument, FIX_SIZE, "%s=%s", name, text);
+}
+
+double inspection_q(const Inspection *inspection, size_t point)
+{
+    const Measurement *measurement = inspection->measurement;
+    double x = measurement->x[point],
+           y = measurement->axis == AXIS_DETECTOR ? measurement->y[point] : 0;
+    return sqrt(x * x + y * y);
+}
+
+static void inspect_contrast(const Inspection *inspection, size_t component)
+{
+    const Sample *sample = inspection->sample;
+    const Composite *composite = sample->composite;
+    size_t count = 0, solvent = 0;
+    double sld = 0;
+    for (size_t i = 0; i < composite->parameter_count; i++) {
+        const Parameter *parameter = &composite->parameters[i];
+        if (composite->owner[i] != (int)component || parameter->role != ROLE_SLD ||
+            !sample_uses(sample, i))
+            continue;
+        if (count > 0 && sample->settings[i].value != sld)
+            return;
+        if (count++ == 0 || strstr(parameter->name, "solv"))
+            solvent = i;
+        sld = sample->settings[i].value;
+    }
+    if (count < 2 || sample_is_magnetic(sample))
+        return;
+    double usual = composite->parameters[solvent].initial;
+    Finding *finding =
+        inspection_add(inspection, SANITY_CONTRAST,
+                       "%s has no contrast: all its SLDs are %g, so it scatters nothing",
+                       composite->components[component].form->name, sld);
+    inspection_fix(inspection, finding, (Slot){solvent, FIELD_VALUE}, "%g",
+                   usual != sld ? usual : sld + 1);
+}
+
+/* Cancellation is worst at the lowest q. There, over a range too short for any fringe, rounding
+ * shows as high differences that keep changing their sign. Gives its size, relative to I. */
+static double rounding_noise(const Inspection *inspection)
+{
+    enum { COUNT = 24, ORDER = 4 };
+    double q[COUNT], values[COUNT], largest = 0, noise = 0;
+    for (size_t i = 0; i < COUNT; i++)
+        q[i] = inspection->q_min * (1 + 0.01 * (double)i);
+    Error error;
+    if (!engine_evaluate(instrument_engine(inspection->instrument), inspection->sample,
+                         inspection->method, (Points){COUNT, q, NULL}, values, NULL, &error))
+        return 0;
+    for (size_t i = 0; i < COUNT; i++)
+        largest = fmax(largest, fabs(values[i]));
+    for (size_t order = 1; order <= ORDER; order++)
+        for (size_t i = 0; i + order < COUNT; i++)
+            values[i] = 0.5 * (values[i + 1] - values[i]);
+    size_t turns = 0;
+    for (size_t i = 1; i + ORDER < COUNT; i++) {
+        turns += values[i] * values[i - 1] < 0;
+        noise = fmax(noise, fabs(values[i]));
+    }
+    return turns >= ORDER ? noise / largest : 0;
+}
+
+static Finding *find_lost_precision(const Inspection *inspection)
+{
+    static const double promised[DTYPE_COUNT] = {
+        [DTYPE_HALF] = 5e-2, [DTYPE_FAST] = 1e-2, [DTYPE_SINGLE] = 1e-3};
+    const Composite *composite = inspection->sample->composite;
+    Dtype dtype = inspection->report->dtype;
+    double extent = 0;
+    bool proven = true;
+    for (size_t i = 0; i < composite->component_count; i++) {
+        const Model *models[] = {composite->components[i].form, composite->components[i].structure};
+        for (size_t k = 0; k < COUNT_OF(models) && models[k]; k++) {
+            if (models[k]->needs_double)
+                return inspection_add(inspection, SANITY_PRECISION,
+                                      "%s loses its digits in %s precision", models[k]->name,
+                                      dtype_names[dtype]);
+            proven &= !models[k]->path;
+        }
+        extent = fmax(extent, inspection->report->bodies[i].extent);
+    }
+    double phase_error = 3e-8 * inspection->q_max * extent;
+    if (phase_error > 5 * promised[dtype])
+        return inspection_add(
+            inspection, SANITY_PRECISION,
+            "q x size reaches %.2g, where %s precision no longer holds the fringes in place",
+            inspection->q_max * extent, dtype_names[dtype]);
+    /* The built-in models are tested for this. */
+    double noise = !proven && inspection->q_min > 0 && inspection->q_min * extent < 2
+                       ? rounding_noise(inspection)
+                       : 0;
+    if (noise > promised[dtype])
+        return inspection_add(inspection, SANITY_PRECISION,
+                              "rounding in %s precision scatters I by %.2g %% near q = %.3g",
+                              dtype_names[dtype], 100 * noise, inspection->q_min);
+    return NULL;
+}
+
+static void inspect_precision(const Inspection *inspection)
+{
+    Dtype dtype = inspection->report->dtype;
+    Finding *finding =
+        dtype != DTYPE_AUTO && dtype < DTYPE_DOUBLE ? find_lost_precision(inspection) : NULL;
+    if (finding) {
+        text_copy(finding->command, FIX_SIZE, "dtype double");
+        text_copy(finding->argument, FIX_SIZE, "--dtype double");
+    }
+}
+
+/* A structure factor states what it supports as a warning, "volfraction <= 0.494". */
+static const Statement *find_crowding(const Model *structure, double *limit)
+{
+    static const char start[] = "volfraction <=";
+    for (size_t i = 0; i < structure->warning_count; i++) {
+        const Statement *warning = &structure->warnings[i];
+        char *end = NULL;
+        if (text_starts(warning->formula, start))
+            *limit = strtod(warning->formula + strlen(start), &end);
+        if (end && *end == '\0')
+            return warning;
+    }
+    return NULL;
+}
+
+static void inspect_crowding(const Inspection *inspection, size_t index)
+{
+    enum { VOLFRACTION = 1 }; /* among a structure factor's parameters */
+    const Component *component = &inspection->sample->composite->components[index];
+    const Model *structure =
+        component->form->kind == KIND_STRUCTURE ? component->form : component->structure;
+    double limit = 0;
+    const Statement *warning = structure ? find_crowding(structure, &limit) : NULL;
+    if (!warning)
+        return;
+    int parameter = component->structure ? component->structure_index[VOLFRACTION]
+                                         : component->first + VOLFRACTION;
+    const Body *body = &inspection->report->bodies[index];
+    double swelling = body->form_volume > body->shell_volume && body->shell_volume > 0
+                          ? body->form_volume / body->shell_volume
+                          : 1;
+    double taken = inspection->sample->settings[parameter].value * swelling;
+    if (!(taken > limit))
+        return;
+    Finding *finding = inspection_add(
+        inspection, SANITY_CROWDED, "a volume fraction of %.3g%s is beyond what %s supports: %s",
+        taken, swelling > 1.001 ? ", with the particles' hollows," : "", structure->name,
+        warning->label);
+    inspection_fix(inspection, finding, (Slot){(size_t)parameter, FIELD_VALUE}, "%.2g",
+                   0.95 * limit / swelling);
+}
+
+static void inspect_background(const Inspection *inspection)
+{
+    const Setting *settings = inspection->sample->settings;
+    double background = settings[PARAMETER_BACKGROUND].value, highest = 0;
+    if (settings[PARAMETER_SCALE].value == 0) {
+        Finding *finding = inspection_add(inspection, SANITY_BACKGROUND,
+                                          "scale is 0, so there is nothing but the background");
+        inspection_fix(inspection, finding, (Slot){PARAMETER_SCALE, FIELD_VALUE}, "1");
+        return;
+    }
+    for (size_t i = 0; i < inspection->measurement->count && highest < background; i++)
+        highest = fmax(highest, fabs(inspection->values[i] - background));
+    if (highest >= background || inspection->measurement->count < RANGE_POINTS ||
+        inspection->measurement->order > 1)
+        return;
+    Finding *finding = inspection_add(
+        inspection, SANITY_BACKGROUND,
+        "the curve lies under the background: it reaches %.2g 1/cm, and the background is %g",
+        highest, background);
+    inspection_fix(inspection, finding, (Slot){PARAMETER_BACKGROUND, FIELD_VALUE}, "0");
+}
+
+/* No less than the component's Rg, as far as can be told without computing. */
+static double size_bound(const Inspection *inspection, size_t component)
+{
+    const Composite *composite = inspection->sample->composite;
+    double extent = inspection->report->bodies[component].extent, longest = 0;
+    for (size_t i = 0; i < composite->parameter_count; i++)
+        if (composite->owner[i] == (int)component &&
+            strcmp(composite->parameters[i].unit, "Ang") == 0)
+            longest = fmax(longest, inspection->sample->settings[i].value);
+    return extent > 0 ? extent / 2 : 3 * longest;
+}
+
+/* Rg of the form factor, from its first fall below I(0); NaN if it has no plateau. */
+static double radius_of_gyration(const Inspection *inspection, size_t component, double bound)
+{
+    enum { COUNT = 10 };
+    double q[COUNT] = {0}, form[COUNT];
+    for (size_t i = 1; i < COUNT; i++)
+        q[i] = fmin(inspection->q_min, exp2((double)i - 3) / bound);
+    Error error;
+    if (!engine_parts(instrument_engine(inspection->instrument), inspection->sample,
+                      inspection->method, component, (Points){COUNT, q, NULL},
+                      (Parts){.form = form}, NULL, &error) ||
+        !isfinite(form[0]))
+        return NAN;
+    for (size_t i = 1; i < COUNT; i++)
+        if (form[i] < 0.98 * form[0])
+            return form[i] > 0.3 * form[0] ? sqrt(3 * log(form[0] / form[i])) / q[i] : (double)NAN;
+    return NAN;
+}
+
+static void inspect_guinier(const Inspection *inspection)
+{
+    const Composite *composite = inspection->sample->composite;
+    double q_min = inspection->q_min, rg = 0;
+    if (inspection->measurement->axis != AXIS_Q || inspection->measurement->count < RANGE_POINTS)
+        return;
+    for (size_t i = 0; i < composite->component_count; i++) {
+        double bound = size_bound(inspection, i);
+        if (q_min * bound > GUINIER_END && composite->components[i].form->kind != KIND_STRUCTURE)
+            rg = fmax(rg, radius_of_gyration(inspection, i, bound));
+    }
+    if (q_min * rg <= GUINIER_END)
+        return;
+    Finding *finding = inspection_add(
+        inspection, SANITY_GUINIER,
+        "the q range misses the Guinier region: Rg is about %.0f Ang, so it ends at q = %.2g 1/Ang",
+        rg, GUINIER_END / rg);
+    double start = pow(10, floor(log10(0.3 / rg)));
+    snprintf(finding->command, FIX_SIZE, "q %g:%g", start, inspection->q_max);
+    snprintf(finding->argument, FIX_SIZE, "--q %g:%g:%zu", start, inspection->q_max,
+             inspection->measurement->count);
+}
+
+void sanity_check(Instrument *instrument, const Sample *sample, const Method *method,
+                  const Measurement *measurement, const double *values, const Report *report,
+                  Findings *findings)
+{
+    Inspection inspection = {instrument,          sample, method, measurement, values, report,
+                             .findings = findings};
+    bool intensity = measurement->axis == AXIS_Q || measurement->axis == AXIS_DETECTOR;
+    for (size_t i = 0; intensity && i < measurement->count; i++) {
+        double q = inspection_q(&inspection, i);
+        inspection.q_min = i == 0 || q < inspection.q_min ? q : inspection.q_min;
+        inspection.q_max = q > inspection.q_max ? q : inspection.q_max;
+    }
+    findings->count = 0;
+    for (size_t i = 0; i < sample->composite->component_count; i++)
+        inspect_contrast(&inspection, i);
+    /* The rest would only describe a curve that is not there. */
+    if (findings->count == sample->composite->component_count)
+        return;
+    inspect_precision(&inspection);
+    for (size_t i = 0; i < sample->composite->component_count; i++)
+        inspect_crowding(&inspection, i);
+    inspect_spreads(&inspection);
+    if (intensity)
+        inspect_background(&inspection);
+    inspect_guinier(&inspection);
+}
+
+bool sanity_covers(const Findings *findings, const char *note)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        const char *reason = strstr(findings->finding[i].why, ": ");
+        if (findings->finding[i].kind == SANITY_CROWDED && reason && strstr(note, reason + 2))
+            return true;
+    }
+    return false;
+}
