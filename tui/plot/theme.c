@@ -227,6 +227,7 @@ static bool read_file(Theme *theme, const char *path, Error *error)
 bool theme_load(Theme *theme, const char *name, Error *error)
 {
     Theme loaded = theme_default();
+    loaded.about[0] = 0;
     char own[PATH_MAX], path[PATH_MAX];
     snprintf(own, sizeof own, "themes/%s" EXTENSION, name);
     bool done;

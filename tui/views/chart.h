@@ -15,6 +15,8 @@
 #include "tui/explorer/explorer.h"
 #include "tui/plot/heat.h"
 
+bool sample_equal(const Sample *a, const Sample *b);
+
 /* From the library's units to the plotted ones; all zeros changes nothing. With q = x * x_factor,
  * a point is drawn at q (or q²) and y * y_factor * q^power (or its logarithm, or its inverse). */
 typedef struct {
@@ -41,10 +43,14 @@ typedef struct {
     Axis axis;         /* what x is, for overlays */
     double background; /* the live sample's, on AXIS_Q */
     bool scattering;   /* x is q, so strips can line up and the cursor comes along between views */
+    bool normalised;   /* the lens holds the live curve's Rg and I(0); other models need theirs */
     /* Facts flow into this many rows under the plot, in order; what does not fit is left out. */
     int fact_rows;
     size_t fact_count;
     Fact facts[FACTS_MAX];
+    bool stale; /* the facts are out of date */
+    size_t reading_count;
+    Fact readings[FACTS_MAX];
 } Chart;
 
 /* A curve's result as a line in TONE_CURVE, or TONE_STALE. Its count is 0 if there is none yet. */
@@ -58,6 +64,8 @@ void chart_add(Chart *chart, Series series, double background, const char *label
 PRINTF_LIKE(3, 4) void chart_mark(Chart *chart, Mark mark, const char *label, ...);
 
 PRINTF_LIKE(3, 4) void chart_fact(Chart *chart, const char *name, const char *value, ...);
+/* For a view that sets the figure's cursor itself (see chart_cursor): what is read there. */
+PRINTF_LIKE(3, 4) void chart_reading(Chart *chart, const char *name, const char *value, ...);
 
 /* A feature's `overlay`: puts series and marks into other features' views. It is called for every
  * view of I(q), and for any other whose `draw` calls chart_overlay, so look at Chart.axis. */
@@ -79,6 +87,12 @@ void chart_mouse(Explorer *explorer, void *state, const View *view, Mouse mouse)
 
 /* Lets the axes fit the curves afresh, and drops the zoom. */
 void chart_refit(Explorer *explorer);
+
+/* The stretch of x that the user has zoomed to, in the library's units; or all x. */
+Range chart_zoom(const Explorer *explorer);
+
+/* In place of a chart: a few words in the middle of the pane. */
+PRINTF_LIKE(3, 4) void chart_notice(Grid *grid, Rect rect, const char *format, ...);
 
 /* ---- For strips under the view ---- */
 
