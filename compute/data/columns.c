@@ -218,8 +218,7 @@ bool columns_read(Reading *reading, Span text)
 /* Qx, Qy, I, perhaps err(I), Qz, sigma along and across q, the beam stop's shadow, a mask. */
 static Layout nist_2d_layout(Span header)
 {
-    Span names;
-    const int errors = span_field(header, "Data columns", &names) && span_has(names, "err(I)");
+    const int errors = span_has(header, "err(I)");
     Layout layout = layout_empty();
     layout.cell[COLUMN_X] = 0;
     layout.cell[COLUMN_Y] = 1;

@@ -62,7 +62,7 @@ static bool read_text(Reading *reading, Span text)
         return sesans_read(reading, sections);
     if (span_starts(span_trim(text), "FileFormatVersion"))
         return FAIL(reading->error, ERROR_INPUT, "a SESANS header with no BEGIN_DATA line");
-    if (cut_at(text, "ASCII data", &sections) && span_has(sections.header, "Qy"))
+    if (cut_at(text, "ASCII data", &sections))
         return nist_2d_read(reading, sections);
     return columns_read(reading, text);
 }

@@ -59,9 +59,10 @@ static bool load(Error *error)
                    EACH_FUNCTION(AS_SYMBOL)};
     if (h5.loaded)
         return true;
-    void *library = dlopen(SASCOPE_HDF5_SONAME, RTLD_LAZY);
+    /* A program that links HDF5 as well holds the live copies of its variables. */
+    void *library = dlopen(SASCOPE_HDF5_SONAME, RTLD_LAZY | RTLD_GLOBAL);
     for (size_t i = 0; i < COUNT_OF(symbols); i++) {
-        void *address = library ? dlsym(library, symbols[i].name) : NULL;
+        void *address = library ? dlsym(RTLD_DEFAULT, symbols[i].name) : NULL;
         if (!address)
             return FAIL(error, ERROR_INPUT, "NXcanSAS needs the HDF5 library: %s", dlerror());
         memcpy(symbols[i].place, (void *)&address, sizeof address);

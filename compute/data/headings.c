@@ -73,6 +73,19 @@ static int meaning_of(Span cell)
     return has_word(heading, "|s|") ? COLUMN_X : MEANS_UNKNOWN;
 }
 
+/* A title such as "I against q" has a strange word between the two. */
+static bool is_sentence(const Span *cells, size_t count)
+{
+    bool has_q = false, has_i = false, strange = false;
+    for (size_t i = 0; i < count && !(has_q && has_i); i++) {
+        const int meaning = meaning_of(cells[i]);
+        strange |= meaning == MEANS_UNKNOWN && has_q != has_i;
+        has_q |= meaning == COLUMN_X;
+        has_i |= meaning == COLUMN_VALUE;
+    }
+    return strange && has_q && has_i;
+}
+
 /* Splits a line of headings so that they match the table's columns, if that can be done. */
 static bool split_headings(Span line, const Block *block, Span cells[CELLS_MAX])
 {
@@ -93,8 +106,8 @@ static bool split_headings(Span line, const Block *block, Span cells[CELLS_MAX])
             else
                 cells[count++] = cells[i];
         }
-        /* Headings may hold blanks, but not the other separators. */
-        if (count == wanted || (count > wanted && separators[s] != ' '))
+        if (separators[s] == ' ' ? count == wanted && !is_sentence(cells, count)
+                                 : count == wanted || (count > wanted && s == 0))
             return true;
     }
     return false;

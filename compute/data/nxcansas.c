@@ -165,8 +165,9 @@ static bool lay_over(Group *group, Column column)
         source->offset = column == COLUMN_Y ? values->count : 0;
         return true;
     }
-    const bool by_row = group->axis == AXIS_DETECTOR &&
-                        (down == across ? column == COLUMN_Y : count == down || count == down + 1);
+    const size_t length = column == COLUMN_Y ? down : across; /* unless I is transposed */
+    const bool transposed = count != length && count != length + 1;
+    const bool by_row = group->axis == AXIS_DETECTOR && (column == COLUMN_Y) != transposed;
     source->repeat = by_row ? across : 1;
     source->period = count == 1 ? 1 : by_row ? down : across;
     source->edges = column <= COLUMN_Y && count == source->period + 1;
