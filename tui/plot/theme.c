@@ -175,11 +175,24 @@ static int on_key(void *user, const char *section, const char *key, const char *
     return !reading->failed;
 }
 
+/* Drops indentation, which inih would read as going on with the value before. */
+static char *next_line(char *line, int size, void *stream)
+{
+    const char **text = stream;
+    *text += strspn(*text, " \t");
+    if (!**text)
+        return NULL;
+    const size_t length = strcspn(*text, "\n");
+    snprintf(line, (size_t)size, "%.*s", (int)length, *text);
+    *text += length + ((*text)[length] == '\n');
+    return line;
+}
+
 /* Lays the file's keys over `theme`. */
 static bool read_theme(Theme *theme, const char *text, Error *error)
 {
     Reading reading = {.theme = *theme, .error = error};
-    const int line = ini_parse_string(text, on_key, &reading);
+    const int line = ini_parse_stream(next_line, &text, on_key, &reading);
     if (line == 0) {
         *theme = reading.theme;
         return true;

@@ -8,6 +8,7 @@
 enum {
     DENSE_REACH = 2, /* columns of dots on each side in which turns are counted */
     DENSE_TURNS = 4,
+    DENSE_GAP = 8,
     BAR_SPACING = 4, /* dots between error bars */
 };
 
@@ -67,9 +68,20 @@ static Column around(const Column *columns, int width, int c, int reach)
         all.top = fmin(all.top, columns[k].top);
         all.bottom = fmax(all.bottom, columns[k].bottom);
         all.turns += columns[k].turns;
-        all.dense |= columns[k].dense;
     }
     return all;
+}
+
+/* Where the points beat against the fringes there seem to be few turns, so short gaps are closed. */
+static void find_dense(Column *columns, int width)
+{
+    for (int c = 0, last = -1; c < width; c++) {
+        if (around(columns, width, c, DENSE_REACH).turns < DENSE_TURNS)
+            continue;
+        for (int k = last >= 0 && c - last <= DENSE_GAP ? last : c; k <= c; k++)
+            columns[k].dense = true;
+        last = c;
+    }
 }
 
 /* A line along the tops of the fringes, and shading down to their bottoms. */
@@ -100,8 +112,7 @@ static void draw_line(Trace *trace, const Series *series)
     Column *columns = calloc((size_t)canvas->width, sizeof *columns);
     if (columns) {
         survey(trace, series, columns);
-        for (int c = 0; c < canvas->width; c++)
-            columns[c].dense = around(columns, canvas->width, c, DENSE_REACH).turns >= DENSE_TURNS;
+        find_dense(columns, canvas->width);
         draw_envelope(canvas, columns);
     }
     /* Points less than a dot apart are passed over, or a slope would be drawn as a staircase. */
