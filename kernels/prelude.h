@@ -12,4 +12,11 @@
  *   UNROLL                  goes before a short loop of fixed length
  *
  * On cpu a group is one work item, and groups are spread over the threads. */
+
+typedef struct {
+    int v[8];
+} Ints;
+
 #include "kernels/elementary.h"
+#include "kernels/list.h"
+#include "kernels/special.h"

@@ -19,6 +19,7 @@ typedef struct {
     size_t units;        /* compute units, or threads */
     size_t group_limit;  /* work items in a group: 1 on cpu */
     size_t local_memory; /* bytes that a group may share */
+    size_t lanes;        /* LANES in device code */
     size_t alignment;    /* buffer sizes are padded to this many bytes */
 } DeviceInfo;
 

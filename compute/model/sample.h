@@ -61,3 +61,6 @@ bool sample_is_magnetic(const Sample *sample);
 /* Checks the models' validity rules at the central values, and adds their warnings to `notes`
  * (may be NULL). Takes about 0.1 ms. The engine makes the same check. */
 bool sample_check(const Sample *sample, Notes *notes, Error *error);
+
+/* One component's `volume` at the central values; NaN if its model has none. About 0.1 ms. */
+double sample_volume(const Sample *sample, size_t component);

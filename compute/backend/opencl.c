@@ -1,0 +1,287 @@
+/* OpenCL 1.2, through the ICD loader. No driver is loaded until devices are listed. */
+#include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compute/backend/driver.h"
+#include "compute/base/text.h"
+
+enum { PLATFORMS_MAX = 8 };
+
+typedef struct {
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+} State;
+
+static bool check(cl_int code, const char *doing, Error *error)
+{
+    if (code == CL_SUCCESS)
+        return true;
+    const bool memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
+                        code == CL_INVALID_BUFFER_SIZE;
+    return FAIL(error, ERROR_DEVICE, "opencl: the device %s while %s (error %d)",
+                memory ? "ran out of memory" : "failed", doing, code);
+}
+
+static size_t all_devices(cl_device_id ids[DEVICES_MAX], size_t most, cl_uint *platform_count)
+{
+    /* PoCL would otherwise swallow integer division faults in the whole process, and compile a
+     * kernel again for each size of launch. */
+    setenv("POCL_SIGFPE_HANDLER", "0", 0);
+    setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    cl_platform_id platforms[PLATFORMS_MAX];
+    if (clGetPlatformIDs(PLATFORMS_MAX, platforms, platform_count) != CL_SUCCESS)
+        *platform_count = 0;
+    size_t count = 0;
+    for (cl_uint i = 0; i < *platform_count && i < PLATFORMS_MAX && count < most; i++) {
+        cl_uint found = 0;
+        if (clGetDeviceIDs(platforms[i], CL_DEVICE_TYPE_ALL, (cl_uint)(most - count), ids + count,
+                           &found) == CL_SUCCESS)
+            count += found < most - count ? found : most - count;
+    }
+    return count;
+}
+
+static bool has_extension(cl_device_id id, const char *name)
+{
+    char extensions[16384] = "", *rest = NULL;
+    clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions, NULL);
+    for (const char *word = strtok_r(extensions, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        if (strcmp(word, name) == 0)
+            return true;
+    return false;
+}
+
+static void describe(cl_device_id id, DeviceInfo *info)
+{
+    char text[1024] = "";
+    cl_device_type type = 0;
+    cl_uint units = 1, alignment_bits = 0;
+    cl_ulong local_memory = 0;
+    clGetDeviceInfo(id, CL_DEVICE_NAME, sizeof text, text, NULL);
+    text_copy(info->name, sizeof info->name, text_trim(text));
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, sizeof text, text, NULL);
+    snprintf(info->version, sizeof info->version, "driver %.100s", text);
+    clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits, &alignment_bits, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &info->group_limit, NULL);
+    info->is_gpu = type & CL_DEVICE_TYPE_GPU;
+    info->has_double = has_extension(id, "cl_khr_fp64");
+    info->has_half_arithmetic = has_extension(id, "cl_khr_fp16");
+    info->units = units;
+    info->local_memory = local_memory;
+    info->lanes = 1;
+    info->alignment = alignment_bits > 512 ? alignment_bits / 8 : 64;
+}
+
+static size_t opencl_list(unsigned threads, DeviceInfo *infos, size_t most)
+{
+    (void)threads;
+    cl_device_id ids[DEVICES_MAX];
+    cl_uint platforms;
+    const size_t count = all_devices(ids, most, &platforms);
+    if (count == 0)
+        return driver_absent(infos, platforms ? "no OpenCL platform has a device"
+                                              : "no OpenCL platform is installed");
+    for (size_t i = 0; i < count; i++)
+        describe(ids[i], &infos[i]);
+    return count;
+}
+
+static bool opencl_open(Device *device, Error *error)
+{
+    cl_device_id ids[DEVICES_MAX];
+    cl_uint platforms;
+    if (all_devices(ids, DEVICES_MAX, &platforms) <= device->info.number)
+        return FAIL(error, ERROR_DEVICE, "opencl: %s has gone", device->info.name);
+    State *state = device->state = calloc(1, sizeof *state);
+    if (!state)
+        return FAIL_MEMORY(error);
+    cl_int code;
+    state->id = ids[device->info.number];
+    state->context = clCreateContext(NULL, 1, &state->id, NULL, NULL, &code);
+    if (code == CL_SUCCESS)
+        state->queue = clCreateCommandQueue(state->context, state->id, 0, &code);
+    return check(code, "starting", error);
+}
+
+static void opencl_close(Device *device)
+{
+    State *state = device->state;
+    if (state->queue) {
+        clFinish(state->queue);
+        clReleaseCommandQueue(state->queue);
+    }
+    if (state->context)
+        clReleaseContext(state->context);
+    free(state);
+}
+
+static const char *options(Dtype dtype)
+{
+    /* Not -cl-fast-relaxed-math, under which a power law's infinity at q = 0 is undefined. */
+    return dtype == DTYPE_FAST ? "-w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero" : "-w";
+}
+
+static bool explain_build(const State *state, cl_program program, Error *error)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = calloc(1, size + 1);
+    if (!log)
+        return FAIL_MEMORY(error);
+    clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    driver_compile_failed(log, error);
+    free(log);
+    return false;
+}
+
+static bool save_binary(cl_program program, Binary *binary, Error *error)
+{
+    cl_int code =
+        clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size_t), &binary->size, NULL);
+    if (code == CL_SUCCESS && !(binary->bytes = malloc(binary->size + 1)))
+        return FAIL_MEMORY(error);
+    if (code == CL_SUCCESS)
+        code = clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(void *), &binary->bytes, NULL);
+    return check(code, "saving a program", error);
+}
+
+static bool opencl_compile(Device *device, const char *source, Dtype dtype, Binary *binary,
+                           Error *error)
+{
+    const State *state = device->state;
+    cl_int code;
+    cl_program program = clCreateProgramWithSource(state->context, 1, &source, NULL, &code);
+    if (!check(code, "compiling", error))
+        return false;
+    code = clBuildProgram(program, 1, &state->id, options(dtype), NULL, NULL);
+    const bool done = code == CL_BUILD_PROGRAM_FAILURE
+                          ? explain_build(state, program, error)
+                          : check(code, "compiling", error) && save_binary(program, binary, error);
+    clReleaseProgram(program);
+    return done;
+}
+
+static bool opencl_load(Program *program, const Binary *binary, Error *error)
+{
+    const State *state = program->device->state;
+    const unsigned char *bytes = binary->bytes;
+    cl_int code;
+    cl_program module =
+        clCreateProgramWithBinary(state->context, 1, &state->id, &binary->size, &bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = clBuildProgram(module, 1, &state->id, options(program->dtype), NULL, NULL);
+    if (code == CL_SUCCESS)
+        program->module = module;
+    else if (module)
+        clReleaseProgram(module);
+    return check(code, "loading a program", error);
+}
+
+static void opencl_unload(Program *program)
+{
+    for (size_t i = 0; i < program->kernel_count; i++)
+        clReleaseKernel(program->kernels[i].handle);
+    clReleaseProgram(program->module);
+}
+
+static bool opencl_find(Program *program, Kernel *kernel)
+{
+    const State *state = program->device->state;
+    cl_ulong local_memory = 0;
+    kernel->handle = clCreateKernel(program->module, kernel->name, NULL);
+    if (!kernel->handle)
+        return false;
+    clGetKernelWorkGroupInfo(kernel->handle, state->id, CL_KERNEL_LOCAL_MEM_SIZE,
+                             sizeof local_memory, &local_memory, NULL);
+    if (local_memory <= program->device->info.local_memory)
+        clGetKernelWorkGroupInfo(kernel->handle, state->id, CL_KERNEL_WORK_GROUP_SIZE,
+                                 sizeof(size_t), &kernel->group_limit, NULL);
+    return true;
+}
+
+/* The host's side is a second buffer that stays mapped, which is how OpenCL gives pinned memory. */
+static bool opencl_allocate(Device *device, Buffer *buffer, size_t bytes, Error *error)
+{
+    const State *state = device->state;
+    cl_int code;
+    buffer->memory = clCreateBuffer(state->context, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        buffer->staging = clCreateBuffer(state->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
+    if (code == CL_SUCCESS)
+        buffer->host = clEnqueueMapBuffer(state->queue, buffer->staging, CL_TRUE,
+                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+    return check(code, "allocating", error);
+}
+
+static void opencl_release(Device *device, Buffer *buffer)
+{
+    const State *state = device->state;
+    if (buffer->host)
+        clEnqueueUnmapMemObject(state->queue, buffer->staging, buffer->host, 0, NULL, NULL);
+    clFinish(state->queue);
+    if (buffer->staging)
+        clReleaseMemObject(buffer->staging);
+    if (buffer->memory)
+        clReleaseMemObject(buffer->memory);
+}
+
+static bool opencl_upload(Device *device, const Buffer *buffer, size_t bytes, Error *error)
+{
+    const State *state = device->state;
+    return check(clEnqueueWriteBuffer(state->queue, buffer->memory, CL_FALSE, 0, bytes,
+                                      buffer->host, 0, NULL, NULL),
+                 "uploading", error);
+}
+
+static bool opencl_download(Device *device, const Buffer *buffer, size_t bytes, Error *error)
+{
+    const State *state = device->state;
+    return check(clEnqueueReadBuffer(state->queue, buffer->memory, CL_FALSE, 0, bytes, buffer->host,
+                                     0, NULL, NULL),
+                 "downloading", error);
+}
+
+static bool opencl_wait(Device *device, Error *error)
+{
+    const State *state = device->state;
+    return check(clFinish(state->queue), "computing", error);
+}
+
+static bool opencl_launch(Device *device, const Kernel *kernel, const Launch *launch, Error *error)
+{
+    const State *state = device->state;
+    cl_int code = clSetKernelArg(kernel->handle, 0, sizeof launch->ints, launch->ints);
+    for (cl_uint i = 0; i < LAUNCH_BUFFERS && code == CL_SUCCESS; i++) {
+        const Buffer *buffer = launch->buffers[i];
+        code = clSetKernelArg(kernel->handle, 1 + i, sizeof(cl_mem),
+                              buffer && buffer->memory ? &buffer->memory : NULL);
+    }
+    const size_t items = launch->groups * launch->group_size;
+    if (code == CL_SUCCESS)
+        code = clEnqueueNDRangeKernel(state->queue, kernel->handle, 1, NULL, &items,
+                                      &launch->group_size, 0, NULL, NULL);
+    return check(code, "launching", error);
+}
+
+const Driver opencl_driver = {
+    .dialect = "kernels/opencl.h",
+    .list = opencl_list,
+    .open = opencl_open,
+    .close = opencl_close,
+    .compile = opencl_compile,
+    .load = opencl_load,
+    .unload = opencl_unload,
+    .find = opencl_find,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .upload = opencl_upload,
+    .download = opencl_download,
+    .wait = opencl_wait,
+    .launch = opencl_launch,
+};

@@ -1,0 +1,234 @@
+/* Runs a batch averaged over all orientations. Each q gets the order that q x extent asks for, and
+ * is cut into tasks of about equal cost, so that cheap low q and dear high q share a launch.
+ *
+ * |F|^2 of a body of diameter D holds no spherical harmonic much beyond degree q D. A Gauss rule in
+ * cos(theta) is exact to four times its number of positive nodes, and n equal steps over a wedge
+ * of azimuths are exact to n times 360 degrees over the wedge. */
+#include <math.h>
+#include <string.h>
+
+#include "compute/engine/job.h"
+
+enum { BANDS_MAX = 8, BAND_NODES_MIN = 32, TASK_STEPS_MAX = 4096 };
+
+/* Tasks that wait for a launch. */
+typedef struct {
+    Job *job;
+    size_t count;
+    double cost, steps;
+    double budget, task_cost;
+    double done, total; /* evaluations: launched, and estimated for the batch */
+} Queue;
+
+typedef struct {
+    int polar, u, v; /* rule nodes */
+    double across;   /* the phase that sets the azimuths at the equator */
+    double azimuth_scale, extra_azimuths;
+    double work; /* evaluations for one row, roughly */
+    bool limited;
+} Orders;
+
+static double azimuths_at(const Job *job, const Orders *orders, double sine)
+{
+    if (job->shop->mesh.values->model->kind != KIND_GENERAL)
+        return 1;
+    const double degree = rule_degree(orders->across * sine, job_is_fine(job));
+    return floor(orders->azimuth_scale * (degree * job->reach.wedge / 360 + orders->extra_azimuths)) + 1;
+}
+
+static Orders orders_at(const Job *job, double q)
+{
+    const Values *values = job->shop->mesh.values;
+    const bool own = job->set == SET_POWDER;
+    job_set_q(job, q);
+    const InnerOrders inner = job_inner_orders(job, q);
+    const double phase = values_known(values, KNOWN_PHASE, NAN);
+    Orders orders = {
+        .across = phase >= 0 ? phase : q * job->reach.width,
+        .azimuth_scale = job_effort(job),
+        .extra_azimuths = fmax(values_known(values, KNOWN_AZIMUTH_POINTS, 0), 0),
+    };
+    const double along = phase >= 0 ? phase : fmax(q * job->reach.extent, 0);
+    const double polar = own ? 0 : job_effort(job) * rule_degree(along, job_is_fine(job)) / 4;
+    const double sizes[] = {polar, own ? 0 : azimuths_at(job, &orders, 1), 2 * inner.u, 2 * inner.v};
+    double dimensions = 0;
+    orders.work = 1;
+    for (size_t i = 0; i < COUNT_OF(sizes); i++) {
+        orders.work *= fmax(sizes[i], 1);
+        dimensions += sizes[i] > 1;
+    }
+    const double shrink =
+        orders.work > POINT_WORK_MAX ? pow(POINT_WORK_MAX / orders.work, 1 / dimensions) : 1;
+    orders.work = fmin(orders.work, POINT_WORK_MAX);
+    orders.polar = rule_round(polar * shrink);
+    orders.u = rule_round(inner.u * shrink);
+    orders.v = rule_round(inner.v * shrink);
+    orders.azimuth_scale *= shrink;
+    orders.limited = shrink < 1 || orders.polar < polar || orders.u < inner.u || orders.v < inner.v;
+    return orders;
+}
+
+static void set_budget(Queue *queue)
+{
+    const Job *job = queue->job;
+    const double units = (double)job->station->info->units;
+    queue->budget = job_budget(job);
+    queue->task_cost = job->group_size == 1
+                           ? fmax(fmin(queue->total, queue->budget) / (units * 64), 16384)
+                           : fmax(fmin(queue->total, queue->budget) / (units * 16), 2048);
+}
+
+static bool flush(Queue *queue, bool last, Error *error)
+{
+    Job *job = queue->job;
+    const size_t count = queue->count;
+    if (!count)
+        return true;
+    /* Tasks differ in length, so teams suit those longer than the mean. */
+    const int ints[LAUNCH_INTS] = {
+        [LAUNCH_COUNT] = (int)count,
+        [LAUNCH_TEAM] = job_team(job, count, 2 * queue->steps / (double)count)};
+    queue->done += queue->cost;
+    if (!job_launch(job, ints, count, 2 * count, queue->cost,
+                    last ? 1 : fmin(queue->done / queue->total, 0.99), error))
+        return false;
+    const double *results = job->shop->results.at;
+    for (size_t i = 0; i < count; i++) {
+        const int point = job->shop->tasks[i * TASK_SIZE + TASK_POINT];
+        job->second[point] += results[i];
+        if (job->first)
+            job->first[point] += results[count + i];
+    }
+    queue->count = 0;
+    queue->cost = queue->steps = 0;
+    set_budget(queue);
+    return true;
+}
+
+/* The size of the equal shares, none much over `most`, that `whole` falls into. */
+static int share_of(int whole, double most)
+{
+    if (most >= whole)
+        return whole;
+    const int shares = (int)ceil(whole / fmax(most, 1));
+    return (whole + shares - 1) / shares;
+}
+
+static int least(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+/* Queues every direction of a band for every cell. */
+static bool add_band(Queue *queue, int task[TASK_SIZE], int directions, double step_cost,
+                     Error *error)
+{
+    const Job *job = queue->job;
+    const int cells = (int)job->shop->batch.cell_count;
+    const double team = (double)job->group_size;
+    const double steps = fmin(fmax(queue->task_cost / step_cost, team), TASK_STEPS_MAX * team);
+    const int direction_share = share_of(directions, steps);
+    const int cell_share = share_of(cells, steps / direction_share);
+    for (int cell = 0; cell < cells; cell += cell_share) {
+        for (int direction = 0; direction < directions; direction += direction_share) {
+            /* Never so few tasks that they leave the device idle, however long they take. */
+            const bool full = queue->count == LAUNCH_TASKS_MAX ||
+                              (queue->cost > queue->budget &&
+                               queue->count >= 2 * job->station->info->units);
+            if (full && !flush(queue, false, error))
+                return false;
+            task[TASK_FIRST_CELL] = cell;
+            task[TASK_CELLS] = least(cell_share, cells - cell);
+            task[TASK_FIRST_DIRECTION] = direction;
+            task[TASK_DIRECTIONS] = least(direction_share, directions - direction);
+            memcpy(job->shop->tasks + queue->count++ * TASK_SIZE, task, TASK_SIZE * sizeof *task);
+            queue->steps += task[TASK_CELLS] * task[TASK_DIRECTIONS];
+            queue->cost += step_cost * task[TASK_CELLS] * task[TASK_DIRECTIONS];
+        }
+    }
+    return true;
+}
+
+/* A model's own average: both halves of the u rule, for every v and k. */
+static bool add_own_average(Queue *queue, int task[TASK_SIZE], const Orders *orders,
+                            double step_cost, Error *error)
+{
+    const Job *job = queue->job;
+    const Physics *physics = job->shop->mesh.values->model->physics;
+    const unsigned loops = physics->functions[physics->sets[SET_POWDER].first].loops;
+    const int lanes = (int)job->station->info->lanes;
+    task[TASK_POLAR_RULE] = task[TASK_U_RULE];
+    task[TASK_BLOCKS] = (orders->u + lanes - 1) / lanes;
+    const double directions = 2.0 * task[TASK_BLOCKS] * (loops & LOOP_V ? 2 * orders->v : 1) *
+                              (loops & LOOP_K ? floor(job->reach.k_count) : 1);
+    if (directions > 2e9)
+        return FAIL(error, ERROR_COMPUTE, "the powder average has too many points");
+    return directions < 1 || add_band(queue, task, (int)directions, step_cost, error);
+}
+
+static bool add_point(Queue *queue, size_t point, const Orders *orders, Error *error)
+{
+    const Job *job = queue->job;
+    Rules *rules = &job->shop->rules;
+    const int lanes = (int)job->station->info->lanes;
+    int task[TASK_SIZE] = {
+        [TASK_POINT] = (int)point,
+        [TASK_POLAR_RULE] = rules_find(rules, orders->polar, error),
+        [TASK_U_RULE] = rules_find(rules, orders->u, error),
+        [TASK_V_RULE] = rules_find(rules, orders->v, error),
+    };
+    if (!task[TASK_POLAR_RULE] || !task[TASK_U_RULE] || !task[TASK_V_RULE])
+        return false;
+    const double step_cost = lanes * job_cell_cost(job, orders->u, orders->v);
+    if (job->set == SET_POWDER)
+        return add_own_average(queue, task, orders, step_cost, error);
+
+    /* Circles near the pole are short, so bands of them get fewer azimuths. */
+    const bool general = job->shop->mesh.values->model->kind == KIND_GENERAL;
+    const int narrow = job->group_size == 1 ? RULE_PADDING : BAND_NODES_MIN;
+    const int band = general ? RULE_STRIDE(orders->polar / BANDS_MAX + narrow) : orders->polar;
+    for (int node = 0; node < orders->polar; node += band) {
+        const int nodes = least(band, orders->polar - node);
+        const double *sines = rules->table.at + task[TASK_POLAR_RULE] + 1 + RULE_STRIDE(orders->polar);
+        task[TASK_FIRST_NODE] = node;
+        task[TASK_BLOCKS] = (nodes + lanes - 1) / lanes;
+        task[TASK_AZIMUTHS] =
+            (int)fmin(azimuths_at(job, orders, sines[node + nodes - 1]), 2 * POINT_WORK_MAX / band);
+        if (!add_band(queue, task, task[TASK_BLOCKS] * task[TASK_AZIMUTHS], step_cost, error))
+            return false;
+    }
+    return true;
+}
+
+/* Evaluations in the whole batch, from a sample of the points. */
+static double estimate(const Job *job)
+{
+    const size_t stride = 1 + job->count / 24;
+    double total = 0;
+    for (size_t i = stride / 2; i < job->count; i += stride) {
+        const Orders orders = orders_at(job, job->points->values.at[i]);
+        const double probes = job->set == SET_POWDER
+                                  ? orders.work * job->reach.k_count
+                                  : orders.polar * azimuths_at(job, &orders, 0.8);
+        total += probes * job_cell_cost(job, orders.u, orders.v);
+    }
+    return fmax(total, 1) * (double)stride * (double)job->shop->batch.cell_count;
+}
+
+bool powder_run(Job *job, Error *error)
+{
+    Queue queue = {.job = job, .total = estimate(job)};
+    set_budget(&queue);
+    const double *q = job->points->values.at;
+    double unconverged = INFINITY;
+    for (size_t i = 0; i < job->count; i++) {
+        const Orders orders = orders_at(job, q[i]);
+        if (orders.limited)
+            unconverged = fmin(unconverged, q[i]);
+        if (!add_point(&queue, i, &orders, error))
+            return false;
+    }
+    if (isfinite(unconverged) && job->done_before == 0)
+        job_note_unconverged(job, unconverged);
+    return flush(&queue, true, error);
+}

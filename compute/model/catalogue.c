@@ -1,0 +1,271 @@
+#include "compute/model/catalogue.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "compute/base/embedded.h"
+#include "compute/base/files.h"
+#include "compute/base/text.h"
+
+enum { ENTRIES_MAX = 512 };
+
+typedef struct {
+    char name[NAME_SIZE];
+    const char *text; /* NULL for one in the user's folder */
+} Entry;
+
+/* Every version of a file is kept, since the worker or a pinned curve may still use an old one. */
+typedef struct Parsed {
+    Model *model;
+    struct Parsed *next;
+} Parsed;
+
+typedef struct Composed {
+    Composite composite;
+    struct Composed *next;
+} Composed;
+
+struct Catalogue {
+    size_t count;
+    Entry entries[ENTRIES_MAX];
+    Parsed *models;
+    Composed *composites;
+};
+
+/* "some/folder/rod.c" is "rod". */
+static void name_of(const char *path, char name[NAME_SIZE])
+{
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    snprintf(name, NAME_SIZE, "%.*s", (int)strlen(file) - 2, file);
+}
+
+static const Entry *find_entry(const Catalogue *catalogue, const char *name)
+{
+    for (size_t i = 0; i < catalogue->count; i++)
+        if (strcmp(catalogue->entries[i].name, name) == 0)
+            return &catalogue->entries[i];
+    return NULL;
+}
+
+static void add_entry(Catalogue *catalogue, const char *path, const char *text)
+{
+    Entry entry = {.text = text};
+    if (!text_ends(path, ".c") || catalogue->count == ENTRIES_MAX)
+        return;
+    name_of(path, entry.name);
+    if (entry.name[0] && entry.name[0] != '.' && !strpbrk(entry.name, "+*@ ") &&
+        !find_entry(catalogue, entry.name))
+        catalogue->entries[catalogue->count++] = entry;
+}
+
+Catalogue *catalogue_create(void)
+{
+    Catalogue *catalogue = calloc(1, sizeof *catalogue);
+    if (!catalogue)
+        return NULL;
+    for (const Embedded *file = embedded_files; file->path; file++)
+        if (text_starts(file->path, "models/"))
+            add_entry(catalogue, file->path, file->text);
+    char folder[PATH_MAX];
+    struct dirent **files = NULL;
+    const int count =
+        user_path(FOLDER_DATA, "models", folder) ? scandir(folder, &files, NULL, alphasort) : 0;
+    for (int i = 0; i < count; i++) {
+        add_entry(catalogue, files[i]->d_name, NULL);
+        free(files[i]);
+    }
+    free(files);
+    return catalogue;
+}
+
+void catalogue_free(Catalogue *catalogue)
+{
+    if (!catalogue)
+        return;
+    for (Parsed *next, *parsed = catalogue->models; parsed; parsed = next) {
+        next = parsed->next;
+        model_free(parsed->model);
+        free(parsed);
+    }
+    for (Composed *next, *composed = catalogue->composites; composed; composed = next) {
+        next = composed->next;
+        free(composed);
+    }
+    free(catalogue);
+}
+
+size_t catalogue_count(const Catalogue *catalogue)
+{
+    return catalogue->count;
+}
+
+const char *catalogue_name(const Catalogue *catalogue, size_t index)
+{
+    return catalogue->entries[index].name;
+}
+
+static const Model *parse_once(Catalogue *catalogue, const char *name, const char *path,
+                               const char *text, Error *error)
+{
+    if (text_starts(text, "\xef\xbb\xbf"))
+        text += 3;
+    for (const Parsed *parsed = catalogue->models; parsed; parsed = parsed->next) {
+        const Model *model = parsed->model;
+        if (path ? model->path && strcmp(model->path, path) == 0 && strcmp(model->source, text) == 0
+                 : !model->path && strcmp(model->name, name) == 0)
+            return model;
+    }
+    Parsed *parsed = malloc(sizeof *parsed);
+    if (!parsed) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    *parsed = (Parsed){model_parse(name, path, text, error), catalogue->models};
+    if (!parsed->model) {
+        free(parsed);
+        return NULL;
+    }
+    catalogue->models = parsed;
+    return parsed->model;
+}
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+static const Model *read_model(Catalogue *catalogue, const char *path, Error *error)
+{
+    if (!is_file(path)) {
+        error_set(error, ERROR_INPUT, "there is no model file %s", path);
+        return NULL;
+    }
+    char name[NAME_SIZE];
+    name_of(path, name);
+    char *text = file_read(path, MODEL_FILE_MAX, NULL, error);
+    const Model *model = text ? parse_once(catalogue, name, path, text, error) : NULL;
+    free(text);
+    return model;
+}
+
+const Model *catalogue_model(Catalogue *catalogue, const char *name, Error *error)
+{
+    if (text_ends(name, ".c"))
+        return read_model(catalogue, name, error);
+    const Entry *entry = find_entry(catalogue, name);
+    if (entry && entry->text)
+        return parse_once(catalogue, name, NULL, entry->text, error);
+    char file[PATH_MAX], path[PATH_MAX];
+    snprintf(file, sizeof file, "models/%s.c", name);
+    if (!strchr(name, '/') && user_path(FOLDER_DATA, file, path) && is_file(path))
+        return read_model(catalogue, path, error);
+    if (text_ends(name, ".py")) {
+        error_set(error, ERROR_USAGE, "%s is a SasView plug-in; a sascope model is a .c file", name);
+        return NULL;
+    }
+    Nearest nearest = {.word = name};
+    for (size_t i = 0; i < catalogue->count; i++)
+        nearest_offer(&nearest, catalogue->entries[i].name);
+    nearest_fail(&nearest, "model", "`sascope models` lists them", error);
+    return NULL;
+}
+
+/* Copies the next name, and returns what follows it: an operator, or the end. */
+static const char *next_name(const char *text, char name[EXPRESSION_SIZE])
+{
+    const size_t length = strcspn(text, "+*@");
+    snprintf(name, EXPRESSION_SIZE, "%.*s", (int)length, text);
+    text_copy(name, EXPRESSION_SIZE, text_trim(name));
+    return text + length;
+}
+
+bool expression_names_file(const char *expression)
+{
+    char name[EXPRESSION_SIZE];
+    for (const char *rest = expression;; rest++) {
+        rest = next_name(rest, name);
+        if (text_ends(name, ".c"))
+            return true;
+        if (!*rest)
+            return false;
+    }
+}
+
+static bool join(Composite *composite, char operation, const Model *model, Error *error)
+{
+    const size_t count = composite->component_count;
+    Component *last = &composite->components[count ? count - 1 : 0];
+    if (operation == '@') {
+        if (model->kind != KIND_STRUCTURE)
+            return FAIL(error, ERROR_USAGE, "%s is not a structure factor, so it cannot follow @",
+                        model->name);
+        if (last->structure || model_find(last->form, "radius_effective") >= 0)
+            return FAIL(error, ERROR_USAGE, "@ joins one form factor to one structure factor");
+        last->structure = model;
+        return true;
+    }
+    if (count == COMPONENTS_MAX)
+        return FAIL(error, ERROR_USAGE, "an expression may have at most %d components",
+                    COMPONENTS_MAX);
+    composite->components[composite->component_count++] =
+        (Component){.form = model, .term = last->term + (operation == '+')};
+    return true;
+}
+
+static bool read_expression(Catalogue *catalogue, const char *expression, Composite *composite,
+                            Error *error)
+{
+    if (strlen(expression) >= EXPRESSION_SIZE)
+        return FAIL(error, ERROR_USAGE, "a model expression may have at most %d characters",
+                    EXPRESSION_SIZE - 1);
+    char name[EXPRESSION_SIZE], operation = '\0', *end = composite->expression;
+    for (const char *rest = expression;; rest++) {
+        rest = next_name(rest, name);
+        if (!name[0])
+            return FAIL(error, ERROR_USAGE, "a model's name is missing in '%s'", expression);
+        if (strpbrk(name, "()") && !text_ends(name, ".c"))
+            return FAIL(error, ERROR_USAGE, "no brackets are needed: @ binds first, then *, then +");
+        const Model *model = catalogue_model(catalogue, name, error);
+        if (!model || !join(composite, operation, model, error))
+            return false;
+        end = stpcpy(end, name);
+        *end++ = operation = *rest;
+        if (!operation)
+            return true;
+    }
+}
+
+static bool same_models(const Composite *a, const Composite *b)
+{
+    bool same = strcmp(a->expression, b->expression) == 0;
+    for (size_t i = 0; same && i < a->component_count; i++)
+        same = a->components[i].form == b->components[i].form &&
+               a->components[i].structure == b->components[i].structure;
+    return same;
+}
+
+const Composite *catalogue_compose(Catalogue *catalogue, const char *expression, Error *error)
+{
+    Composed *fresh = calloc(1, sizeof *fresh);
+    if (!fresh) {
+        (void)FAIL_MEMORY(error);
+        return NULL;
+    }
+    const Composed *found = NULL;
+    if (read_expression(catalogue, expression, &fresh->composite, error)) {
+        found = catalogue->composites;
+        while (found && !same_models(&found->composite, &fresh->composite))
+            found = found->next;
+        if (!found && composite_complete(&fresh->composite, error)) {
+            fresh->next = catalogue->composites;
+            catalogue->composites = fresh;
+            return &fresh->composite;
+        }
+    }
+    free(fresh);
+    return found ? &found->composite : NULL;
+}

@@ -1,0 +1,65 @@
+/* The dialect of the host's C compiler. */
+#include <math.h>
+
+#if REAL_BITS == 32
+typedef float real;
+typedef unsigned int real_bits;
+#define LIBM(name) name##f
+#elif REAL_BITS == 64
+typedef double real;
+typedef unsigned long long real_bits;
+#define LIBM(name) name
+#else
+typedef long double real;
+#define LIBM(name) name##l
+#endif
+
+#define ON_CPU
+#define INLINE static inline __attribute__((always_inline, unused))
+#define GLOBAL
+#define LOCAL
+#define SHARED
+#define KERNEL(name, a, b, c, d) void name(const Ints ints, const int group_index, a, b, c, d)
+#define GROUP_INDEX group_index
+#define GROUP_SIZE 1
+#define ITEM_INDEX 0
+#define BARRIER() ((void)0)
+
+/* The loop must reach the vectoriser whole, not unrolled. */
+#ifdef __clang__
+#define VECTORISE _Pragma("clang loop vectorize(assume_safety) unroll(disable)")
+#define UNROLL _Pragma("unroll")
+#else
+#define VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+#define EACH_LANE(i) VECTORISE for (int i = 0; (i) < LANES; (i)++)
+
+#if REAL_BITS <= 64
+typedef union {
+    real value;
+    real_bits bits;
+} RealBits;
+
+INLINE real_bits bits_of(real x)
+{
+    return (RealBits){.value = x}.bits;
+}
+
+INLINE real real_of(real_bits bits)
+{
+    return (RealBits){.bits = bits}.value;
+}
+#endif
+
+INLINE real inverse_sqrt(real x)
+{
+    return 1.0 / LIBM(sqrt)(x);
+}
+
+#ifdef HALF_STORAGE
+INLINE real through_half(real x)
+{
+    return (real)(_Float16)x;
+}
+#endif
