@@ -37,6 +37,10 @@ embed_files(${CMAKE_BINARY_DIR}/embedded_files.c
 
 file(GLOB_RECURSE compute_sources CONFIGURE_DEPENDS compute/*.c)
 add_library(compute STATIC ${compute_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)
+# The loops over every point of a curve are worth vectorising.
+set_source_files_properties(compute/backend/reals.c compute/engine/engine.c compute/engine/part.c
+                            compute/engine/points.c
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 set_target_properties(compute PROPERTIES OUTPUT_NAME sascope)
 target_include_directories(compute PUBLIC ${CMAKE_SOURCE_DIR})
 target_link_libraries(compute PUBLIC PkgConfig::COMPUTE_LIBS Threads::Threads ${CMAKE_DL_LIBS} m)

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "compute/base/text.h"
+
 void error_set(Error *error, ErrorKind kind, const char *format, ...)
 {
     va_list arguments;
@@ -20,7 +22,8 @@ void error_prefix(Error *error, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
-    strncat(error->text, cause.text, sizeof error->text - strlen(error->text) - 1);
+    const size_t used = strlen(error->text);
+    text_copy(error->text + used, sizeof error->text - used, cause.text);
 }
 
 void notes_add(Notes *notes, const char *format, ...)

@@ -101,7 +101,7 @@ unsigned mesh_rules(const Mesh *mesh)
     for (size_t i = 0; i < model->rule_count; i++)
         if (model->physics->rule_inputs[i].parameters & mesh->varying)
             rules |= 1U << i;
-    return rules;
+    return rules & ~model->physics->central_rules;
 }
 
 bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body *body, Error *error)

@@ -41,8 +41,8 @@ typedef struct {
     /* Multiplies the quadrature orders: 2 tests convergence; below 1 gives a quick, rough curve,
      * and thins the dispersity points too. 0 means 1. */
     double effort;
-    /* Lets auto take double where q x size is too great for single. That can cost a build on a
-     * change of value, so the explorer leaves it off and shows a warning instead. */
+    /* Lets auto take double where q x size, or a value, is too great for single. That can
+     * cost a build on a change of value, so the explorer leaves it off and shows a warning instead. */
     bool widen;
     Watch *watch; /* may be NULL */
     void *watch_context;

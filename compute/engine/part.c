@@ -1,5 +1,6 @@
 #include "compute/engine/part.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
@@ -145,17 +146,21 @@ static void finish(const Job *job, const Model *model, PartResult *result)
     const bool squares = model->has_amplitude && job->kind != JOB_PROFILE;
     const double to_mean = (squares ? 1e-4 * body->shell_volume : 1) / body->total_weight;
     const double least = squares ? 0 : -INFINITY;
-    bool undefined = false;
+    bool undefined = false, infinite = false;
     for (size_t i = 0; i < job->count; i++) {
         const double value = to_mean * job->second[i];
         job->second[i] = value < least ? least : value;
         undefined |= isnan(value);
+        infinite |= value > DBL_MAX;
     }
     for (size_t i = 0; job->first && i < job->count; i++)
         job->first[i] *= 1e-2 * body->shell_volume / body->total_weight;
     for (size_t i = job->count, count = job->points->count; i < count; i++)
         job->second[i] = job->second[count - 1 - i];
-    if (undefined)
+    result->overflowed = job->dtype < DTYPE_DOUBLE && (undefined || (infinite && !job->points->has_origin));
+    if (result->overflowed)
+        notes_add(job->notes, "%s: precision is lost where a value leaves the range of a float; use dtype double", model->name);
+    else if (undefined)
         notes_add(job->notes, "%s has no value at some q", model->name);
 }
 
@@ -258,6 +263,12 @@ const PartResult *part_evaluate(Engine *engine, Station *station, const PartRequ
         result->key = 0;
         if (!compute(engine, station, request, method, points, result, error))
             return NULL;
+        if (result->overflowed && method->widen && method->dtype == DTYPE_AUTO && station->info->has_double) {
+            Method wider = *method;
+            wider.dtype = DTYPE_DOUBLE;
+            if (!compute(engine, station, request, &wider, points, result, error))
+                return NULL;
+        }
         result->key = key;
     }
     result->last_used = ++engine->clock;

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     uint64_t key, last_used;
     Dtype dtype;
+    bool overflowed; /* a wider type might have given a number */
     Body body;
     Notes notes;
     double *intensity; /* <F^2>/<V>, or the mean of I */

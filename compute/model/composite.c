@@ -32,9 +32,9 @@ static int add(Composite *composite, int owner, const char *prefix, const Parame
 {
     const size_t index = composite->parameter_count++;
     if (index < PARAMETERS_MAX) {
-        Parameter *added = &composite->parameters[index];
-        *added = *parameter;
-        snprintf(added->name, sizeof added->name, "%.10s%.44s%.8s", prefix, parameter->name, suffix);
+        Parameter added = *parameter;
+        snprintf(added.name, sizeof added.name, "%.10s%.44s%.8s", prefix, parameter->name, suffix);
+        composite->parameters[index] = added;
         composite->owner[index] = owner;
     }
     return (int)index;

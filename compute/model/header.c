@@ -313,8 +313,8 @@ static bool add_statement(Header *header, Statement *list, size_t *count, const 
 
 static bool rules_entry(Header *header)
 {
-    enum { RULE, WARN, FAILURE };
-    static const char *const keys[] = {"rule", "warn", "failure"};
+    enum { RULE, REQUIRE, WARN, FAILURE };
+    static const char *const keys[] = {"rule", "require", "warn", "failure"};
     Model *model = header->model;
     Physics *physics = model->physics;
     size_t key;
@@ -327,8 +327,9 @@ static bool rules_entry(Header *header)
     const char *formula = next_field(&reason);
     if (!reason)
         return REFUSE(header, "a rule is: %s = condition | reason", header->key);
-    return add_statement(header, key == RULE ? model->rules : model->warnings,
-                         key == RULE ? &model->rule_count : &model->warning_count,
+    physics->central_rules |= (unsigned)(key == REQUIRE) << model->rule_count;
+    return add_statement(header, key != WARN ? model->rules : model->warnings,
+                         key != WARN ? &model->rule_count : &model->warning_count,
                          text_trim(reason), formula);
 }
 

@@ -90,6 +90,7 @@ struct Physics {
     size_t failure_count;
     const char *failures[MODEL_LIST_MAX];
     Inputs rule_inputs[MODEL_LIST_MAX], radius_inputs[MODEL_LIST_MAX];
+    unsigned central_rules; /* a bit for each rule that drops no point of a mesh */
     size_t terms;
     bool complex_terms;
     int theta; /* the first angle parameter, or -1 */
