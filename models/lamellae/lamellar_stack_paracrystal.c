@@ -1,0 +1,75 @@
+/*
+[model]
+title = A stack of sheets with random spacings
+family = lamellae
+kind = intensity
+precision = double
+about = Flat sheets whose gaps vary independently, so that errors add up along the stack and each
+  Bragg peak is broader than the one before. It suits large multilamellar vesicles. sigma_d is a
+  FRACTION of d_spacing, in spite of its unit. As in SasView the curve lacks a factor of the
+  thickness, so scale is the volume fraction of the sheets times their thickness in Ang. A
+  fractional Nlayers mixes the two nearest whole numbers.
+equation = I = 2 pi [drho sinc(q t/2)]^2 Z/q^2
+equation = Z = 1 + 2 Sum[n = 1..N-1] (1 - n/N) cos(n q d) exp[-n (q d sigma_d)^2/2]
+reference = M. Bergstrom, J. S. Pedersen, P. Schurtenberger and S. U. Egelhaaf, J. Phys. Chem. B 103
+  (1999) 9888
+
+[parameters]
+thickness   = 33   | Ang        | 0 inf    | size | Thickness of a sheet
+Nlayers     = 20   | -          | 1 inf    | -    | Mean number of sheets in a stack
+d_spacing   = 250  | Ang        | 0 inf    | -    | Mean repeat distance
+sigma_d     = 0    | Ang        | 0 inf    | -    | Standard deviation of the repeat, over its mean
+sld         = 1    | 1e-6/Ang^2 | -inf inf | sld  | SLD of the sheets
+sld_solvent = 6.34 | 1e-6/Ang^2 | -inf inf | sld  | SLD of the solvent
+
+[derived]
+fewer = floor(Nlayers)
+share_more = Nlayers - fewer
+extent = (Nlayers - 1)*d_spacing + thickness
+
+[rules]
+rule = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
+warn = sigma_d <= 0.5 | sigma_d is a fraction of d_spacing, and at this size no order is left
+*/
+#include "kernels/physics/bilayer.h"
+#include "kernels/physics/tails.h"
+
+INLINE Phasor phasor_exp(Phasor x)
+{
+    return phasor_scale(exp(x.re), phasor(cos(x.im), sin(x.im)));
+}
+
+/* (exp(x) - 1 - x)/x^2 */
+INLINE Phasor second_tail(Phasor x)
+{
+    const int small = phasor_norm(x) < 0.25;
+    const Phasor one = phasor(1.0, 0.0);
+    const Phasor near = phasor(small ? x.re : 0.0, small ? x.im : 0.0);
+    const Phasor far = phasor(small ? -1.0 : x.re, x.im);
+    Phasor series = one;
+    UNROLL
+    for (int j = REAL_BITS > 32 ? 15 : 9; j > 2; j--)
+        series = phasor_add(one, 1.0 / j, phasor_times(near, series));
+    const Phasor first = phasor_over(phasor_add(phasor_exp(far), -1.0, one), far);
+    const Phasor direct = phasor_over(phasor_add(first, -1.0, one), far);
+    return phasor(small ? 0.5 * series.re : direct.re, small ? 0.5 * series.im : direct.im);
+}
+
+INLINE real intensity_sheet(real q, real thickness, real sld, real sld_solvent)
+{
+    return sheet_intensity(q, (sld - sld_solvent) * sinc(0.5 * q * thickness), 1.0);
+}
+
+/* Each gap multiplies the wave by exp(x). With T for second_tail, the sum of (1 - n/N) exp(n x) is
+ * exp(x) [N T(N x) - T(x)]/[1 + x T(x)]^2, which is regular at the Bragg peaks and at q = 0. */
+INLINE real intensity_stack(real q, real d_spacing, real sigma_d, real fewer, real share_more)
+{
+    const real damping = fmin(0.5 * square(q * d_spacing * sigma_d), 50.0), more = fewer + 1.0;
+    const Phasor x = phasor(-damping, stack_phase(q, d_spacing)), single = second_tail(x);
+    Phasor sum = phasor_scale(-1.0, single);
+    sum = phasor_add(sum, (1.0 - share_more) * fewer, second_tail(phasor_scale(fewer, x)));
+    sum = phasor_add(sum, share_more * more, second_tail(phasor_scale(more, x)));
+    const Phasor step = phasor_add(phasor(1.0, 0.0), 1.0, phasor_times(x, single));
+    const Phasor pairs = phasor_over(phasor_times(phasor_exp(x), sum), phasor_times(step, step));
+    return fmax(1.0 + 2.0 * pairs.re, 0.0);
+}

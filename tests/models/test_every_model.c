@@ -1,0 +1,193 @@
+/* What must hold for all models, and for all structure factors, without reference values. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/support/check.h"
+#include "tests/support/model_rig.h"
+
+static const Model *load_defaults(ModelRig *rig, size_t index, Sample *sample)
+{
+    model_rig_sample(rig, catalogue_name(rig->catalogue, index), "", sample);
+    return sample->composite->components[0].form;
+}
+
+static void models_explain_themselves(void **state)
+{
+    ModelRig *rig = *state;
+    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+        Sample sample;
+        const Model *model = load_defaults(rig, m, &sample);
+        bool whole = *model->title && strlen(model->about) >= 80 && strchr(model->equation, '=') &&
+                     model->reference_count > 0;
+        for (size_t i = 0; i < model->parameter_count; i++)
+            whole = whole && *model->parameters[i].about;
+        if (!whole)
+            fail_msg("%s lacks a title, explanation, equation, reference or description",
+                     model->name);
+    }
+}
+
+static void defaults_are_valid_and_plausible(void **state)
+{
+    ModelRig *rig = *state;
+    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+        Sample sample;
+        Notes notes = {0};
+        Error error;
+        load_defaults(rig, m, &sample);
+        assert_done(sample_check(&sample, &notes, &error), &error);
+        if (notes.count)
+            fail_msg("%s", notes.text[0]);
+    }
+}
+
+static void structure_factors_tend_to_one(void **state)
+{
+    ModelRig *rig = *state;
+    const double q[] = {0.01, 1000};
+    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+        Sample sample;
+        if (load_defaults(rig, m, &sample)->kind != KIND_STRUCTURE ||
+            !model_rig_covers(sample.composite))
+            continue;
+        const Slot fraction = {(size_t)composite_find(sample.composite, "volfraction"), FIELD_VALUE};
+        Sample dilute = sample;
+        Error error;
+        assert_done(sample_put(&dilute, fraction, 0, &error), &error);
+        for (const Method *method = rig->methods; method < rig->methods + rig->method_count;
+             method++) {
+            const Points points = {COUNT_OF(q), q, NULL};
+            double s[COUNT_OF(q)];
+            assert_done(engine_evaluate(rig->engine, &sample, method, points, s, NULL, &error),
+                        &error);
+            assert_true(fabs(s[0] - 1) > 0.01);
+            assert_near(s[1], 1, 1e-5);
+            assert_done(engine_evaluate(rig->engine, &dilute, method, points, s, NULL, &error),
+                        &error);
+            assert_near(s[0], 1, 1e-6);
+        }
+    }
+}
+
+static void impossible_states_are_refused_with_a_reason(void **state)
+{
+    static const struct {
+        const char *model, *settings, *reason;
+    } cases[] = {
+        {"stickyhardsphere", "stickiness=0.05", "two phases"},
+        {"stickyhardsphere", "volfraction=0.74 perturb=0.1", "whole volume"},
+        {"squarewell", "volfraction=0.08 wellwidth=2", "two phases"},
+        {"two_yukawa", "k2=-8", "no uniform fluid"},
+        {"hayter_msa", "temperature=0", "absolute zero"},
+        {"binary_hard_sphere", "volfraction_lg=0.6 volfraction_sm=0.5", "do not fit"},
+        {"pearl_necklace", "thick_string=90", "thinner"},
+        {"lamellar_stack_caille", "d_spacing=20", "overlap"},
+        {"be_polyelectrolyte", "virial_param=200", "separates"},
+        {"rpa", "case_num=5 Phi1=0.6", "more than 1"},
+        /* A symmetric blend separates at chi N = 2, and a diblock of 2N at chi 2N = 10.495. */
+        {"rpa", "case_num=0 Phi3=0.5 K34=2.001e-5", "spinodal"},
+        {"rpa", "case_num=0 Phi3=0.5 K34=1.999e-5", NULL},
+        {"rpa", "case_num=1 Phi3=0.5 K34=5.249e-5", "spinodal"},
+        {"rpa", "case_num=1 Phi3=0.5 K34=5.246e-5", NULL},
+    };
+    ModelRig *rig = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Sample sample;
+        model_rig_sample(rig, cases[i].model, cases[i].settings, &sample);
+        for (size_t m = 0; m < rig->method_count; m++) {
+            const double q = 0.01;
+            double intensity;
+            Error error;
+            const bool done = engine_evaluate(rig->engine, &sample, &rig->methods[m],
+                                              (Points){1, &q, NULL}, &intensity, NULL, &error);
+            assert_int_equal(done, !cases[i].reason);
+            if (cases[i].reason)
+                assert_contains(error.text, cases[i].reason);
+        }
+    }
+}
+
+/* Lengths are scaled together by `size`, and then every value moves on its own. */
+static void scatter(Sample *sample, double size, unsigned short seed[3])
+{
+    const Composite *composite = sample->composite;
+    for (size_t i = PARAMETER_BACKGROUND + 1; i < composite->parameter_count; i++) {
+        const Parameter *parameter = &composite->parameters[i];
+        const double chance = erand48(seed);
+        double value = parameter->initial * pow(2, 2 * chance - 1);
+        if (parameter->role == ROLE_MAGNETIC || parameter->role == ROLE_SPIN)
+            continue;
+        if (parameter->role == ROLE_SLD)
+            value = 7 * chance;
+        else if (parameter->role == ROLE_CHOICE)
+            value = floor(chance * (double)parameter->choice_count);
+        else if (parameter->role == ROLE_COUNT)
+            value = rint(value);
+        else if (parameter->initial == 0)
+            value = 0.3 * chance;
+        else if (strcmp(parameter->unit, "Ang") == 0)
+            value *= size;
+        Error error;
+        value = fmin(fmax(value, parameter->lower), parameter->upper);
+        assert_done(sample_put(sample, (Slot){i, FIELD_VALUE}, value, &error), &error);
+    }
+}
+
+/* Whether there was a curve. Only q = 0 may be infinite. */
+static bool check_curve(ModelRig *rig, const Sample *sample, const Method *method)
+{
+    const double q[] = {0, 1e-6, 1e-3, 0.03, 1};
+    double intensity[COUNT_OF(q)];
+    Error error;
+    if (!engine_evaluate(rig->engine, sample, method, (Points){COUNT_OF(q), q, NULL}, intensity,
+                         NULL, &error)) {
+        if (error.kind != ERROR_USAGE && error.kind != ERROR_COMPUTE)
+            fail_msg("%s", error.text);
+        assert_contains(error.text, sample->composite->expression);
+        return false;
+    }
+    for (size_t i = 0; i < COUNT_OF(q); i++)
+        if (isnan(intensity[i]) || (q[i] > 0 && isinf(intensity[i])))
+            fail_msg("%s gives %g at q = %g (%s)", sample->composite->expression, intensity[i],
+                     q[i], model_rig_label(method));
+    return true;
+}
+
+static void random_values_give_a_curve_or_a_reason(void **state)
+{
+    enum { DRAWS = 12 };
+    ModelRig *rig = *state;
+    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+        Sample defaults;
+        const Model *model = load_defaults(rig, m, &defaults);
+        if (!model_rig_covers(defaults.composite))
+            continue;
+        for (size_t i = 0; i < rig->method_count; i++) {
+            /* Low orders reach the same extremes of the functions, at a fraction of the cost. */
+            Method method = rig->methods[i];
+            method.effort = 0.1;
+            unsigned short seed[3] = {2718, 2818, 2845};
+            int curves = 0;
+            for (int draw = 0; draw < DRAWS; draw++) {
+                Sample sample = defaults;
+                scatter(&sample, 0.03 * pow(1000, draw / (DRAWS - 1.0)), seed);
+                curves += check_curve(rig, &sample, &method);
+            }
+            if (curves == 0)
+                fail_msg("%s refused every draw", model->name);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(models_explain_themselves),
+        cmocka_unit_test(defaults_are_valid_and_plausible),
+        cmocka_unit_test(structure_factors_tend_to_one),
+        cmocka_unit_test(impossible_states_are_refused_with_a_reason),
+        cmocka_unit_test(random_values_give_a_curve_or_a_reason),
+    };
+    return cmocka_run_group_tests(tests, model_rig_open, model_rig_close);
+}
