@@ -53,6 +53,9 @@ void job_free(Job *job);
  * an earlier one that has not been taken yet. */
 void job_post(Job *job, Job *interim);
 
+/* From `run`: whether a newer job waits in its lane, so that further work would be wasted. */
+bool job_outdated(Job *job);
+
 /* From a task's `run`, between evaluations: runs the FRONT and NEXT jobs that are waiting. False,
  * with job->error filled in, if the task has been cancelled. */
 bool job_yield(Job *job);
@@ -86,6 +89,7 @@ bool worker_holds(Worker *worker, const void *lane);
 
 typedef struct {
     bool busy;         /* a job is waiting, running or yet to be taken */
+    bool running;      /* a job that has not been cancelled is running */
     Priority priority; /* of the running job */
     double seconds;    /* for which it has run */
     double done;       /* the last fraction reported; negative before any, as while compiling */

@@ -156,8 +156,8 @@ typedef struct {
     bool (*start)(Explorer *explorer, void *state, Error *error);
     void (*destroy)(Explorer *explorer, void *state);
 
-    /* Once for each batch of keys and results, before drawing, with the CHANGED_ bits. The first
-     * call has them all. Request curves and jobs here. */
+    /* Once for each batch of keys and results, before drawing, with the CHANGED_ bits, which may be
+     * none. The first call has them all. Request curves and jobs here. */
     void (*update)(Explorer *explorer, void *state, unsigned changed);
     /* When the time given to explorer_wake_in has come. */
     void (*wake)(Explorer *explorer, void *state);
