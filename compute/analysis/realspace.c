@@ -1,0 +1,328 @@
+/* r gamma(r) is the sine transform of q I(q). Samples pi/span apart give it exactly, provided that
+ * it ends within that span; their number sets the resolution. Both double until they suffice. */
+#include "compute/analysis/realspace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compute/fft/stencil.h"
+#include "compute/fft/workspace.h"
+
+enum {
+    SAMPLES_MIN = 256,
+    SAMPLES_MAX = 1 << 17,
+    WIDENINGS_MAX = 6,
+    PER_SAMPLE = 2, /* distances within the span, for each sample of q */
+    MIRRORED = STENCIL / 2,
+};
+
+static const double q_limit = 12;  /* 1/Ang: finer than atoms */
+static const double ended = 1e-4;  /* p(r) has ended below this share of its peak */
+static const double margin = 1.25; /* of the span over a body's extent */
+
+struct RealSpace {
+    Workspace space;
+    double span;
+    size_t samples, evaluated;
+    double *intensity; /* at q = (j + 1/2) pi/span */
+    /* Porod's tail is taken out as porod/(q^2 + decay^2)^2, whose transform is known. */
+    double porod, decay;
+    double *gamma; /* the rest, not normalised; it starts MIRRORED points before r = 0 */
+    RealSize size;
+};
+
+/* How well a transform came out. */
+typedef struct {
+    double peak;  /* of |p| */
+    double end;   /* where p falls below `ended` for good */
+    bool sharp;   /* half the samples would give the same p */
+    bool bounded; /* and the same gamma(0) */
+} Verdict;
+
+RealSpace *realspace_create(Engine *engine)
+{
+    RealSpace *space = calloc(1, sizeof *space);
+    if (space)
+        space->space.engine = engine;
+    return space;
+}
+
+void realspace_free(RealSpace *space)
+{
+    if (!space)
+        return;
+    workspace_free(&space->space);
+    free(space->intensity);
+    free(space->gamma);
+    free(space);
+}
+
+static double q_at(const RealSpace *real, size_t sample)
+{
+    return ((double)sample + 0.5) * M_PI / real->span;
+}
+
+static size_t distance_count(const RealSpace *real)
+{
+    return PER_SAMPLE * real->samples;
+}
+
+static double r_at(const RealSpace *real, size_t point)
+{
+    return (double)point * real->span / (double)distance_count(real);
+}
+
+static double porod_gamma(const RealSpace *real, double r)
+{
+    return real->porod * exp(-real->decay * r) / (8 * M_PI * real->decay);
+}
+
+static double gamma_at(const RealSpace *real, size_t point)
+{
+    return real->gamma[MIRRORED + point] + porod_gamma(real, r_at(real, point));
+}
+
+/* From the bodies' extent, or else from where q I(q) is largest. */
+static bool first_span(RealSpace *real, Error *error)
+{
+    enum { PROBES = 28 };
+    double q[PROBES], intensity[PROBES];
+    const double first = 0.01;
+    if (!workspace_sample(&real->space, (Points){.count = 1, .x = &first}, intensity, error))
+        return false;
+    real->span = margin * workspace_extent(&real->space);
+    if (!isnan(real->span))
+        return true;
+    for (size_t i = 0; i < PROBES; i++)
+        q[i] = 1e-6 * pow(10, (double)i / 4.5);
+    if (!workspace_sample(&real->space, (Points){.count = PROBES, .x = q}, intensity, error))
+        return false;
+    size_t best = 0;
+    for (size_t i = 1; i < PROBES; i++)
+        best = q[i] * intensity[i] > q[best] * intensity[best] ? i : best;
+    real->span = 16 / (best > 0 ? q[best] : first);
+    return true;
+}
+
+static bool sample_more(RealSpace *real, Error *error)
+{
+    const size_t count = real->samples - real->evaluated;
+    double *q = malloc(count * sizeof *q);
+    if (!q)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < count; i++)
+        q[i] = q_at(real, real->evaluated + i);
+    const bool done = workspace_resize(&real->intensity, real->samples, error) &&
+                      workspace_sample(&real->space, (Points){.count = count, .x = q},
+                                       real->intensity + real->evaluated, error);
+    real->evaluated = real->samples;
+    free(q);
+    return done;
+}
+
+/* The mean of I q^4 over the last three quarters of `count` samples, weighted smoothly. */
+static double porod_constant(const RealSpace *real, size_t count)
+{
+    double sum = 0, weights = 0;
+    for (size_t j = count / 4; j < count; j++) {
+        const double x = ((double)j / (double)count - 0.25) / 0.75, q = q_at(real, j);
+        const double weight = x * x * (1 - x) * (1 - x);
+        sum += weight * real->intensity[j] * pow(q * q + real->decay * real->decay, 2);
+        weights += weight;
+    }
+    return sum / weights;
+}
+
+/* The terms of the sine series from the first `count` samples, faded out so that it does not
+ * ring. Gives its slope at r = 0. */
+static double fill_terms(const RealSpace *real, size_t count, double porod, double *terms)
+{
+    double slope = 0;
+    for (size_t j = 0; j < real->samples; j++) {
+        const double q = q_at(real, j), x = (double)j / (double)count;
+        const double rest = real->intensity[j] - porod / pow(q * q + real->decay * real->decay, 2);
+        terms[j] = j < count ? q * rest * exp(-12 * x * x * x * x) / (2 * M_PI * real->span) : 0;
+        slope += q * terms[j];
+    }
+    return slope;
+}
+
+/* Sums two sine series, each of `samples` terms in `values`, into twice `points` results. */
+static bool sum_series(Workspace *space, size_t samples, double *values, Error *error)
+{
+    const size_t points = PER_SAMPLE * samples;
+    const FftSpec spec = {
+        .x = {2 * points, .input = {samples}, .output = {points}},
+        .batch = 2,
+        .input = {ELEMENT_REAL, {{.kind = TRANSFORM_TO_COMPLEX}}},
+        .output = {ELEMENT_REAL, {{.kind = TRANSFORM_MULTIPLY}, {.kind = TRANSFORM_REAL_PART}}}};
+    if (!workspace_plan(space, 0, spec, error) ||
+        !workspace_reserve(space, &space->target, 2 * points, error) ||
+        !workspace_send(space, &space->source, values, 2 * samples, error))
+        return false;
+    if (space->layout != points) {
+        /* i exp(-i a) moves the samples up by half a step, and makes the sines the real part. */
+        for (size_t k = 0; k < points; k++) {
+            const double angle = M_PI_2 * (double)k / (double)points;
+            values[2 * k] = sin(angle);
+            values[2 * k + 1] = cos(angle);
+        }
+        space->layout = 0;
+        if (!workspace_send(space, &space->operands, values, 2 * points, error))
+            return false;
+        space->layout = points;
+    }
+    return workspace_run(space, 0, &space->source, &space->target, error) &&
+           workspace_fetch(space, values, 2 * points, error);
+}
+
+/* Transforms all the samples, and beside them their first half as a measure of the error. */
+static bool transform(RealSpace *real, Verdict *verdict, Error *error)
+{
+    const size_t samples = real->samples, points = distance_count(real);
+    if (!sample_more(real, error) || !workspace_resize(&real->gamma, MIRRORED + 2 * points, error))
+        return false;
+    double *fine = real->gamma + MIRRORED, *rough = fine + points;
+    real->decay = 32 / real->span;
+    real->porod = porod_constant(real, samples);
+    const double rough_porod = porod_constant(real, samples / 2);
+    const double origin = fill_terms(real, samples, real->porod, fine);
+    const double rough_origin = fill_terms(real, samples / 2, rough_porod, fine + samples);
+    if (!sum_series(&real->space, samples, fine, error))
+        return false;
+
+    const double porod_change = (rough_porod - real->porod) / (8 * M_PI * real->decay);
+    double miss = 0;
+    *verdict = (Verdict){0};
+    fine[0] = origin;
+    for (size_t k = 1; k < points; k++) {
+        const double r = r_at(real, k);
+        miss = fmax(miss, r * fabs(rough[k] - fine[k] + r * porod_change * exp(-real->decay * r)));
+        fine[k] /= r;
+        const double p = fabs(r * r * gamma_at(real, k));
+        verdict->peak = fmax(verdict->peak, p);
+        if (p > ended * verdict->peak)
+            verdict->end = r_at(real, k + 1);
+    }
+    for (size_t k = 1; k <= MIRRORED; k++)
+        real->gamma[MIRRORED - k] = fine[k];
+    const double tolerance = fmax(10 * workspace_tolerance(&real->space), 1e-3);
+    verdict->sharp = miss <= tolerance * verdict->peak;
+    verdict->bounded =
+        fabs(rough_origin - origin + porod_change) <= 3 * tolerance * fabs(gamma_at(real, 0));
+    return true;
+}
+
+static double gyration_radius(const RealSpace *real)
+{
+    double total = 0, moment = 0, magnitude = 0;
+    for (size_t k = 1; k < distance_count(real); k++) {
+        const double r = r_at(real, k), p = r * r * gamma_at(real, k);
+        total += p;
+        moment += r * r * p;
+        magnitude += fabs(p);
+    }
+    return total > 1e-4 * magnitude && moment > 0 ? sqrt(moment / (2 * total)) : NAN;
+}
+
+static bool has_ended(const RealSpace *real, Verdict verdict)
+{
+    return verdict.end < 0.9 * real->span;
+}
+
+static void conclude(RealSpace *real, Verdict verdict, double first)
+{
+    Notes *notes = &real->space.report.notes;
+    real->size = (RealSize){.dmax = NAN, .rg = NAN, .range = first};
+    if (!has_ended(real, verdict))
+        notes_add(notes, "p(r) has not ended at r = %.0f Ang, so there is no Dmax or Rg",
+                  real->span);
+    else if (verdict.peak > 0) {
+        /* The resolution carries the end a little past the largest distance there is. */
+        const double extent = workspace_extent(&real->space);
+        real->size.dmax =
+            verdict.end > extent && verdict.end < 1.05 * extent ? extent : verdict.end;
+        real->size.rg = gyration_radius(real);
+        real->size.range = 1.05 * real->size.dmax;
+    }
+    const double finest = 2 * real->span / (double)real->samples;
+    if (!verdict.sharp)
+        notes_add(notes, "p(r) has detail finer than %.2g Ang, which is smoothed over", finest);
+    else if (!verdict.bounded)
+        notes_add(notes, "gamma(r) still rises below r = %.2g Ang, and is scaled to 1 there",
+                  finest);
+}
+
+static bool prepare(RealSpace *real, Error *error)
+{
+    const Composite *composite = real->space.sample.composite;
+    if (composite->component_count == 1 && composite->components[0].form->kind == KIND_STRUCTURE)
+        return FAIL(error, ERROR_USAGE, "a structure factor alone has no p(r); try sphere@%s",
+                    composite->components[0].form->name);
+    if (!first_span(real, error))
+        return false;
+    const double first = real->span;
+    real->samples = SAMPLES_MIN;
+    real->evaluated = 0;
+    Verdict verdict;
+    for (int widenings = 0;;) {
+        if (!transform(real, &verdict, error))
+            return false;
+        if (real->samples == SAMPLES_MAX)
+            break;
+        const bool coarse = q_at(real, real->samples) < q_limit;
+        if (!has_ended(real, verdict) && widenings++ < WIDENINGS_MAX) {
+            real->span *= 2;
+            real->evaluated = 0;
+            real->samples *= coarse && !verdict.sharp ? 2 : 1;
+        } else if (coarse && !(verdict.sharp && verdict.bounded))
+            real->samples *= 2;
+        else
+            break;
+    }
+    conclude(real, verdict, first);
+    real->space.known = true;
+    return true;
+}
+
+static double interpolate(const RealSpace *real, double r)
+{
+    const size_t points = distance_count(real);
+    if (r >= r_at(real, points - 1))
+        return isnan(real->size.dmax) && gamma_at(real, 0) != 0 ? NAN : 0;
+    const Stencil stencil = stencil_at(MIRRORED + r / r_at(real, 1), MIRRORED + points);
+    return stencil_apply(&stencil, real->gamma) + porod_gamma(real, r);
+}
+
+static void merge_report(Report *report, const Report *own)
+{
+    Notes notes = report->notes;
+    *report = *own;
+    for (size_t i = 0; i < own->notes.count; i++)
+        notes_add(&notes, "%s", own->notes.text[i]);
+    report->notes = notes;
+}
+
+bool realspace_evaluate(RealSpace *space, const Sample *sample, const Method *method,
+                        Distances distances, RealSize *size, Report *report, Error *error)
+{
+    for (size_t i = 0; i < distances.count; i++)
+        if (!(distances.r[i] >= 0 && isfinite(distances.r[i])))
+            return FAIL(error, ERROR_USAGE, "a distance must be 0 or more, not %g", distances.r[i]);
+    if (!workspace_take(&space->space, sample, method, error) ||
+        (!space->space.known && !prepare(space, error)))
+        return false;
+    const double scale = sample->settings[PARAMETER_SCALE].value, origin = gamma_at(space, 0);
+    for (size_t i = 0; i < distances.count; i++) {
+        const double r = distances.r[i], gamma = interpolate(space, r);
+        if (distances.pairs)
+            distances.pairs[i] = gamma == 0 ? 0 : scale * r * r * gamma;
+        if (distances.gamma)
+            distances.gamma[i] = origin == 0 ? NAN : gamma / origin;
+    }
+    if (size)
+        *size = space->size;
+    if (report)
+        merge_report(report, &space->space.report);
+    return true;
+}

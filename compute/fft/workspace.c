@@ -1,0 +1,160 @@
+#include "compute/fft/workspace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "compute/instrument/source.h"
+
+static bool same_setting(const Setting *a, const Setting *b)
+{
+    return a->value == b->value && a->spread.width == b->spread.width &&
+           a->spread.sigmas == b->spread.sigmas && a->spread.points == b->spread.points &&
+           a->spread.shape == b->spread.shape;
+}
+
+/* A composite's address can come back, for other models, once its catalogue is gone. */
+static uint64_t models_hash(const Composite *composite)
+{
+    uint64_t hash = 0;
+    for (size_t i = 0; i < composite->component_count; i++) {
+        const Component *part = &composite->components[i];
+        hash = 31 * hash + part->form->hash + (part->structure ? 7 * part->structure->hash : 0) +
+               part->term;
+    }
+    return hash;
+}
+
+static bool holds(const Workspace *space, const Sample *sample, const Method *method)
+{
+    if (space->sample.composite != sample->composite ||
+        space->models != models_hash(sample->composite) || space->method.dtype != method->dtype ||
+        space->method.cutoff != method->cutoff || space->method.effort != method->effort ||
+        space->method.widen != method->widen)
+        return false;
+    for (size_t i = PARAMETER_BACKGROUND + 1; i < sample->composite->parameter_count; i++)
+        if (!same_setting(&space->sample.settings[i], &sample->settings[i]))
+            return false;
+    return true;
+}
+
+bool workspace_take(Workspace *space, const Sample *sample, const Method *method, Error *error)
+{
+    Device *device = engine_device(space->engine, method->device, NULL, error);
+    if (!device)
+        return false;
+    if (device != space->device) {
+        workspace_free(space);
+        space->device = device;
+        /* Whatever the model's precision: a transform's rounding errors are relative to the peak,
+         * and a curve falls by more decades than single precision has. */
+        space->dtype = device_info(device)->has_double ? DTYPE_DOUBLE : DTYPE_SINGLE;
+    }
+    if (!space->known || !holds(space, sample, method)) {
+        space->known = false;
+        space->report = (Report){0};
+        space->sample = *sample;
+        space->models = models_hash(sample->composite);
+        space->sample.settings[PARAMETER_SCALE].value = 1;
+        space->sample.settings[PARAMETER_BACKGROUND].value = 0;
+    }
+    space->method = *method;
+    return true;
+}
+
+void workspace_free(Workspace *space)
+{
+    if (space->device) {
+        Buffer *buffers[] = {&space->source, &space->middle, &space->kept, &space->target,
+                             &space->operands};
+        for (size_t i = 0; i < COUNT_OF(buffers); i++)
+            buffer_free(space->device, buffers[i]);
+        fft_scratch_free(space->device, &space->scratch);
+    }
+    for (size_t i = 0; i < WORKSPACE_PLANS; i++)
+        fft_free(&space->plans[i]);
+    *space = (Workspace){.engine = space->engine};
+}
+
+bool workspace_sample(Workspace *space, Points points, double *intensity, Error *error)
+{
+    if (!engine_evaluate(space->engine, &space->sample, &space->method, points, intensity,
+                         &space->report, error))
+        return false;
+    for (size_t i = 0; i < points.count; i++) {
+        if (isfinite(intensity[i]))
+            continue;
+        const double q = hypot(points.x[i], points.y ? points.y[i] : 0);
+        if (q > 0)
+            return FAIL(error, ERROR_COMPUTE,
+                        "the transform needs I at q = %.3g 1/Ang, where it is not finite", q);
+    }
+    return true;
+}
+
+double workspace_extent(const Workspace *space)
+{
+    double largest = 0;
+    for (size_t i = 0; i < space->sample.composite->component_count; i++) {
+        const double extent = space->report.bodies[i].extent;
+        if (!(extent > 0))
+            return NAN;
+        largest = fmax(largest, extent);
+    }
+    return largest;
+}
+
+double workspace_tolerance(Workspace *space)
+{
+    const Ideal ideal = {space->engine, &space->sample, &space->method, &space->report};
+    return fmax(ideal_tolerance(&ideal), 1e-5);
+}
+
+bool workspace_plan(Workspace *space, size_t number, FftSpec spec, Error *error)
+{
+    size_t *shape = space->shapes[number];
+    const size_t windows = spec.x.input.count + spec.x.output.count;
+    if (space->plans[number].pass_count > 0 && shape[0] == spec.x.length && shape[1] == windows)
+        return true;
+    shape[0] = spec.x.length;
+    shape[1] = windows;
+    spec.dtype = space->dtype;
+    return fft_plan(&space->plans[number], space->device, &spec, error);
+}
+
+bool workspace_reserve(Workspace *space, Buffer *buffer, size_t reals, Error *error)
+{
+    return buffer_reserve(space->device, buffer, reals * real_size(space->dtype), error);
+}
+
+bool workspace_send(Workspace *space, Buffer *buffer, const double *values, size_t count,
+                    Error *error)
+{
+    if (!workspace_reserve(space, buffer, count, error))
+        return false;
+    reals_store(space->dtype, buffer->host, 0, values, count);
+    return buffer_upload(space->device, buffer, count * real_size(space->dtype), error);
+}
+
+bool workspace_run(Workspace *space, size_t number, const Buffer *from, const Buffer *to,
+                   Error *error)
+{
+    return fft_run(&space->plans[number], from, to, &space->operands, &space->scratch, error);
+}
+
+bool workspace_fetch(Workspace *space, double *values, size_t count, Error *error)
+{
+    if (!buffer_download(space->device, &space->target, count * real_size(space->dtype), error) ||
+        !device_wait(space->device, error))
+        return false;
+    reals_load(space->dtype, space->target.host, 0, values, count);
+    return true;
+}
+
+bool workspace_resize(double **array, size_t count, Error *error)
+{
+    double *resized = realloc(*array, count * sizeof **array);
+    if (!resized)
+        return FAIL_MEMORY(error);
+    *array = resized;
+    return true;
+}
