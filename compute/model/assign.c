@@ -333,8 +333,6 @@ const char *assign_format(const Sample *sample, Slot slot, char text[VALUE_TEXT_
         text_copy(text, VALUE_TEXT_SIZE, tie);
     else if (value >= 0 && value < count)
         text_copy(text, VALUE_TEXT_SIZE, names[(size_t)value]);
-    else if (is_relative_width(sample, slot) && value > 1)
-        snprintf(text, VALUE_TEXT_SIZE, "%.15g%%", 100 * value);
     else
         quantity_format(value, text);
     return text;

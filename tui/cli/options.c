@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "compute/base/text.h"
+#include "compute/instrument/multiple.h"
 #include "compute/model/catalogue.h"
 #include "compute/model/quantity.h"
 
@@ -21,6 +22,7 @@ const OptionInfo option_infos[OPTION_COUNT] = {
     [OPTION_PINHOLE] = {"pinhole", "F", "pinhole smearing: sigma/q, as 0.05 or 5%"},
     [OPTION_SLIT] = {"slit", "L[:W]", "slit smearing: length and width, in 1/Ang"},
     [OPTION_MULTIPLE] = {"multiple", "P", "multiple scattering with probability P"},
+    [OPTION_ORDER] = {"order", "K", "only what is scattered K times"},
     [OPTION_DATA] = {"data", "FILE", "measured data; gives q and resolution"},
     [OPTION_ENTRY] = {"entry", "N", "the N-th data set in the file, from 1"},
     [OPTION_Q_UNIT] = {"q-unit", "1/A|1/nm", "the unit of q in data files"},
@@ -35,6 +37,7 @@ const OptionInfo option_infos[OPTION_COUNT] = {
     [OPTION_OUTPUT] = {"output", "FILE", "write to FILE: .svg, .csv, or else text"},
     [OPTION_SIZE] = {"size", "COLUMNSxROWS", "the size of a text plot"},
     [OPTION_VARY] = {"vary", "NAME", "the value that each run changes"},
+    [OPTION_CURVE] = {"curve", "FILE", "write the last run's curve to FILE"},
     [OPTION_ENGINES] = {"engines", "A,B", "two of DEVICE/DTYPE, such as single,cpu/quad"},
     [OPTION_FREE] = {"free", "A,B", "the values to fit"},
     [OPTION_RANGE] = {"range", "MIN:MAX", "fit only the points in this range"},
@@ -42,20 +45,6 @@ const OptionInfo option_infos[OPTION_COUNT] = {
     [OPTION_HELP] = {"help", NULL, "show this text"},
     [OPTION_VERSION] = {"version", NULL, "show the version"},
 };
-
-bool q_unit_parse(const char *text, QUnit *unit, Error *error)
-{
-    double per_angstrom = 0;
-    char quantity[64] = "1 ";
-    const bool bare = !strpbrk(text, "/^") && !strstr(text, "⁻"); /* "nm" for 1/nm */
-    text_copy(quantity + 2, sizeof quantity - 2, text);
-    if (*text && quantity_parse(quantity, bare ? "Ang" : "1/Ang", &per_angstrom, error) && bare)
-        per_angstrom = 1 / per_angstrom;
-    if (per_angstrom != 1 && per_angstrom != 0.1)
-        return FAIL(error, ERROR_USAGE, "the unit of q is 1/A or 1/nm, not '%.64s'", text);
-    *unit = per_angstrom == 1 ? Q_UNIT_ANGSTROM : Q_UNIT_NANOMETRE;
-    return true;
-}
 
 static bool read_option(Options *options, Option option, const char *text, Error *error)
 {
@@ -78,13 +67,15 @@ static bool read_option(Options *options, Option option, const char *text, Error
         return slit_parse(text, &resolution->slit_length, &resolution->slit_width, error);
     case OPTION_MULTIPLE:
         return multiple_parse(text, &options->multiple, error);
+    case OPTION_ORDER:
+        return quantity_count(text, "the order", 1, MULTIPLE_ORDER_MAX, &options->order, error);
     case OPTION_DATA:
         options->files[options->file_count++] = text;
         return true;
     case OPTION_ENTRY:
         return quantity_count(text, "the entry", 1, ENTRY_MAX, &options->entry, error);
     case OPTION_Q_UNIT:
-        return q_unit_parse(text, &options->q_unit, error);
+        return q_unit_find(text, &options->q_unit, error);
     case OPTION_DEVICE:
         return device_choice_parse(text, &options->method.device, error);
     case OPTION_DTYPE:
@@ -201,6 +192,8 @@ static bool conclude(Options *options, Error *error)
         options->axis = AXIS_SESANS;
     else if (given[OPTION_QXY] || given[OPTION_DETECTOR])
         options->axis = AXIS_DETECTOR;
+    if (options->order && !given[OPTION_MULTIPLE])
+        return FAIL(error, ERROR_USAGE, "--order needs --multiple");
     options->view = given[OPTION_VIEW];
     options->theme = given[OPTION_THEME];
     options->ascii = given[OPTION_ASCII] != NULL;
@@ -238,4 +231,21 @@ void options_free(Options *options)
     free(options->files);
     scan_free(&options->scan);
     *options = (Options){0};
+}
+
+size_t options_first_word(size_t count, const char *const *words)
+{
+    size_t at = 0;
+    for (; at < count && text_starts(words[at], "--"); at++) {
+        if (!words[at][2])
+            return count;
+        for (Option option = 0; option < OPTION_COUNT; option++) {
+            if (option_infos[option].argument &&
+                strcmp(words[at] + 2, option_infos[option].name) == 0) {
+                at++;
+                break;
+            }
+        }
+    }
+    return at < count ? at : count;
 }

@@ -17,6 +17,7 @@ typedef enum {
     OPTION_PINHOLE,
     OPTION_SLIT,
     OPTION_MULTIPLE,
+    OPTION_ORDER,
     OPTION_DATA,
     OPTION_ENTRY,
     OPTION_Q_UNIT,
@@ -31,6 +32,7 @@ typedef enum {
     OPTION_OUTPUT,
     OPTION_SIZE,
     OPTION_VARY,
+    OPTION_CURVE,
     OPTION_ENGINES,
     OPTION_FREE,
     OPTION_RANGE,
@@ -54,6 +56,7 @@ typedef struct {
     Scan scan;             /* along `axis` */
     Resolution resolution; /* has no arrays */
     double multiple;
+    size_t order; /* of multiple scattering; 0 for their sum */
     Method method;
     unsigned threads;
     const char *view, *theme;
@@ -62,8 +65,8 @@ typedef struct {
 } Options;
 
 /* A set of options, one bit each. */
-typedef unsigned long OptionSet;
-#define OPTION_BIT(option) (1UL << (option))
+typedef uint64_t OptionSet;
+#define OPTION_BIT(option) ((OptionSet)1 << (option))
 
 /* What a subcommand, or the explorer, accepts. */
 typedef struct {
@@ -85,5 +88,5 @@ typedef struct {
 
 extern const OptionInfo option_infos[OPTION_COUNT];
 
-/* "1/A" or "1/nm", and other spellings of them. */
-bool q_unit_parse(const char *text, QUnit *unit, Error *error);
+/* The index of the first word that is neither an option nor an option's value; or `count`. */
+size_t options_first_word(size_t count, const char *const *words);

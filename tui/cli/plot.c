@@ -1,0 +1,230 @@
+/* `plot`: a curve with its data, or the detector. */
+#include <gsl/gsl_sort_double.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "compute/analysis/fit.h"
+#include "compute/base/text.h"
+#include "compute/model/assign.h"
+#include "compute/model/quantity.h"
+#include "tui/cli/run.h"
+#include "tui/cli/subcommands.h"
+#include "tui/plot/heat.h"
+
+enum { PLOT_FILES_MAX = 12, COLUMNS_LEAST = 30, ROWS_LEAST = 8, SIDE_MAX = 1000 };
+
+typedef enum { FORMAT_TEXT, FORMAT_SVG, FORMAT_CSV } Format;
+
+typedef struct {
+    Format format;
+    int columns, rows;
+    bool ascii;
+    bool themed, coloured;
+    Theme theme;
+    Figure figure; /* owns the heat map's numbers too */
+    Heat heat;     /* drawn in its place, if it has values */
+} Picture;
+
+static bool parse_size(const char *text, Picture *picture, Error *error)
+{
+    char copy[64];
+    char *cross = text_copy(copy, sizeof copy, text) ? strpbrk(copy, "xX:") : NULL;
+    if (!cross)
+        return FAIL(error, ERROR_USAGE, "--size takes COLUMNSxROWS, such as 100x30");
+    *cross = '\0';
+    size_t columns, rows;
+    if (!quantity_count(copy, "--size: the columns", COLUMNS_LEAST, SIDE_MAX, &columns, error) ||
+        !quantity_count(cross + 1, "--size: the rows", ROWS_LEAST, SIDE_MAX, &rows, error))
+        return false;
+    picture->columns = (int)columns;
+    picture->rows = (int)rows;
+    return true;
+}
+
+static bool parse_format(const char *path, Format *format, Error *error)
+{
+    static const char *const foreign[] = {".png", ".pdf", ".jpg", ".jpeg", ".eps", ".ps", ".tif"};
+    const char *ending = strrchr(path, '.') ? strrchr(path, '.') : "";
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (strcasecmp(ending, foreign[i]) == 0)
+            return FAIL(error, ERROR_USAGE, "--output writes .svg, .csv or text, not %s", ending);
+    if (strcasecmp(ending, ".svg") == 0)
+        *format = FORMAT_SVG;
+    else if (strcasecmp(ending, ".csv") == 0)
+        *format = FORMAT_CSV;
+    return true;
+}
+
+static bool prepare(Picture *picture, const Options *options, Error *error)
+{
+    const char *path = options->given[OPTION_OUTPUT], *size = options->given[OPTION_SIZE];
+    *picture = (Picture){
+        .columns = path ? 80 : report_width(), .rows = 24, .ascii = report_ascii(options)};
+    picture->themed = options->theme != NULL;
+    picture->coloured = !path && isatty(STDOUT_FILENO);
+    picture->theme = theme_default();
+    return (!path || parse_format(path, &picture->format, error)) &&
+           (!size || parse_size(size, picture, error)) &&
+           (!options->theme || theme_load(&picture->theme, options->theme, error));
+}
+
+/* The model, and as many of the changed values as fit. */
+static void write_title(const Sample *sample, char title[LABEL_SIZE])
+{
+    text_copy(title, LABEL_SIZE, sample->composite->expression);
+    Slot slots[SLOTS_MAX];
+    const size_t count = assign_changes(sample, slots);
+    for (size_t i = 0, used = strlen(title); i < count; i++) {
+        char name[SLOT_NAME_SIZE], text[VALUE_TEXT_SIZE],
+            word[SLOT_NAME_SIZE + VALUE_TEXT_SIZE + 2];
+        snprintf(word, sizeof word, " %s=%s", slot_name(sample->composite, slots[i], name),
+                 assign_format(sample, slots[i], text));
+        if (used + strlen(word) + sizeof " …" > LABEL_SIZE) {
+            text_copy(title + used, LABEL_SIZE - used, " …");
+            return;
+        }
+        text_copy(title + used, LABEL_SIZE - used, word);
+        used += strlen(word);
+    }
+}
+
+/* Pixels that are not a square grid are averaged into one. */
+static bool draw_detector(Picture *picture, const Run *run, Error *error)
+{
+    const Measurement *points = &run->measurement;
+    double reach = 0;
+    for (size_t i = 0; i < points->count; i++)
+        reach = fmax(reach, fmax(fabs(points->x[i]), fabs(points->y[i])));
+    const size_t side =
+        run->scan.side ? run->scan.side : (size_t)fmax(2, 0.7 * sqrt((double)points->count));
+    const double edge = (reach > 0 ? reach : 1) * (double)side / (double)(side - 1);
+    double *means = figure_numbers(&picture->figure, side * side);
+    double *hits = figure_numbers(&picture->figure, side * side);
+    if (!means || !hits)
+        return FAIL_MEMORY(error);
+    for (size_t i = 0; i < side * side; i++)
+        means[i] = hits[i] = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        const size_t column = (size_t)(0.5 * (points->x[i] / edge + 1) * (double)side);
+        const size_t row = (size_t)(0.5 * (points->y[i] / edge + 1) * (double)side);
+        if (column < side && row < side) {
+            means[row * side + column] += run->values[i];
+            hits[row * side + column]++;
+        }
+    }
+    for (size_t i = 0; i < side * side; i++)
+        means[i] = hits[i] > 0 ? means[i] / hits[i] : NAN;
+    picture->heat = (Heat){.values = means,
+                           .columns = side,
+                           .rows = side,
+                           .x = {"qx (Å⁻¹)", .range = {-edge, edge}},
+                           .y = {"qy (Å⁻¹)", .range = {-edge, edge}},
+                           .z = {"I (cm⁻¹)", .log = true}};
+    write_title(&run->sample, picture->heat.title);
+    return true;
+}
+
+static void label_axes(Figure *figure, Axis axis)
+{
+    static const PlotAxis axes[][2] = {
+        [AXIS_Q] = {{"q (Å⁻¹)", .log = true}, {"I (cm⁻¹)", .log = true}},
+        [AXIS_SESANS] = {{"ξ (Å)", .zero = true}, {"G(ξ) - G(0) (Å⁻² cm⁻¹)", .zero = true}},
+        [AXIS_PAIRS] = {{"r (Å)", .zero = true}, {"p(r) (Å⁻¹ cm⁻¹)", .zero = true}},
+        [AXIS_GAMMA] = {{"r (Å)", .zero = true}, {"γ(r)", .zero = true}},
+    };
+    figure->x = axes[axis][0];
+    figure->y = axes[axis][1];
+}
+
+static bool add_data(Picture *picture, Run *run, size_t index, Error *error)
+{
+    const DataSet *set = &run->sets[index];
+    const char *path = run->options->files[index];
+    if (set->measurement.axis != run->measurement.axis)
+        return FAIL(error, ERROR_USAGE, "%s holds %s data, which have no place on this plot", path,
+                    data_kind_name(set));
+    double *model = figure_numbers(&picture->figure, set->measurement.count);
+    if (!model)
+        return FAIL_MEMORY(error);
+    Misfit misfit = {0};
+    if (!instrument_measure(run->instrument, &run->sample, &run->options->method, &set->measurement,
+                            model, NULL, error) ||
+        !fit_misfit(&(FitData){.set_count = 1, .sets = set}, 0, model, NULL, &misfit, error))
+        return false;
+    const Series series = {set->measurement.x,
+                           set->value,
+                           set->error,
+                           set->measurement.count,
+                           SERIES_POINTS,
+                           tone_data(index),
+                           .dash = (Dash)(index % DASH_COUNT)};
+    figure_add(&picture->figure, series, "%.80s  χ²/N %s", basename(path),
+               pretty_number(misfit.chi2 / (double)misfit.points, 3).text);
+    return true;
+}
+
+static bool draw_curve(Picture *picture, Run *run, Error *error)
+{
+    Figure *figure = &picture->figure;
+    const size_t count = run->measurement.count;
+    double *x = figure_numbers(figure, count), *y = figure_numbers(figure, count);
+    if (!x || !y)
+        return FAIL_MEMORY(error);
+    memcpy(x, run->measurement.x, count * sizeof *x);
+    memcpy(y, run->values, count * sizeof *y);
+    gsl_sort2(x, 1, y, 1, count);
+    write_title(&run->sample, figure->title);
+    label_axes(figure, run->measurement.axis);
+    figure_add(figure, (Series){.x = x, .y = y, .count = count, .tone = TONE_CURVE}, "%s",
+               run->file_count ? "model" : "");
+    for (size_t i = 0; i < run->file_count; i++)
+        if (!add_data(picture, run, i, error))
+            return false;
+    return true;
+}
+
+static bool write_picture(const void *context, FILE *out, Error *error)
+{
+    const Picture *picture = context;
+    const Figure *figure = &picture->figure;
+    const Heat *heat = picture->heat.values ? &picture->heat : NULL;
+    const Theme *theme = picture->themed ? &picture->theme : NULL;
+    bool done = true;
+    if (picture->format == FORMAT_SVG)
+        done = heat ? heat_write_svg(heat, theme, out) : figure_write_svg(figure, theme, out);
+    else if (picture->format == FORMAT_CSV && heat)
+        heat_write_csv(heat, out);
+    else if (picture->format == FORMAT_CSV)
+        figure_write_csv(figure, out);
+    else if (heat)
+        done = heat_write_text(heat, picture->columns, picture->rows, picture->ascii, out);
+    else
+        done = figure_write_text(figure, picture->columns, picture->rows, picture->ascii, out);
+    return done || FAIL_MEMORY(error);
+}
+
+static bool plot(Picture *picture, Run *run, Error *error)
+{
+    const char *path = run->options->given[OPTION_OUTPUT];
+    if (!run_measure(run, error) ||
+        !(run->measurement.axis == AXIS_DETECTOR ? draw_detector(picture, run, error)
+                                                 : draw_curve(picture, run, error)))
+        return false;
+    run_warn(run);
+    return path ? report_to_file(path, write_picture, picture, error)
+                : write_picture(picture, stdout, error);
+}
+
+bool plot_main(const Options *options, Error *error)
+{
+    Picture picture;
+    if (!prepare(&picture, options, error))
+        return false;
+    Run run;
+    const bool done = run_open(&run, options, PLOT_FILES_MAX, error) && plot(&picture, &run, error);
+    figure_free(&picture.figure);
+    run_free(&run);
+    return done;
+}
