@@ -212,7 +212,8 @@ static bool read_length(Header *header, Parameter *parameter, size_t *length)
     *length = 0;
     if (!bracket || !text_ends(bracket, "]"))
         return true;
-    bracket[strlen(bracket) - 1] = *bracket = '\0';
+    bracket[strlen(bracket) - 1] = '\0';
+    *bracket = '\0';
     if (isdigit((unsigned char)bracket[1]))
         return read_count(header, bracket + 1, 1, MODEL_LIST_MAX, length);
     parameter->length = model_find(header->model, bracket + 1);
