@@ -28,24 +28,14 @@ static int chosen(const Explorer *explorer)
 
 /* With every other parameter at its central value. NaN where the model has none, and 0 for a
  * point that breaks its rules, as that drops out of the engine's sums. */
-static bool volume_at(SizesJob *own, Instrument *instrument, double value, double *volume)
+static double volume_at(const SizesJob *own, double value)
 {
-    Job *job = &own->work.job;
-    Sample single = job->sample;
-    for (size_t i = 0; i < single.composite->parameter_count; i++)
-        single.settings[i].spread.width = 0;
+    Sample single = own->work.job.sample;
     single.settings[own->parameter].value = value;
-    *volume = 0;
-    if (!sample_check(&single, NULL, &job->error))
-        return true;
-    const double q = 0;
-    double intensity;
-    Report report = {0};
-    if (!engine_evaluate(instrument_engine(instrument), &single, &job->method,
-                         (Points){1, &q, NULL}, &intensity, &report, &job->error))
-        return false;
-    *volume = report.bodies[single.composite->owner[own->parameter]].form_volume;
-    return true;
+    Error refusal;
+    return sample_check(&single, NULL, &refusal)
+               ? sample_volume(&single, (size_t)single.composite->owner[own->parameter])
+               : 0;
 }
 
 static void normalise(double *weights, size_t count)
@@ -59,6 +49,7 @@ static void normalise(double *weights, size_t count)
 
 static bool run_sizes(ErrandJob *work, Instrument *instrument)
 {
+    (void)instrument;
     SizesJob *own = (SizesJob *)work;
     const Setting *setting = &work->job.sample.settings[own->parameter];
     const Parameter *parameter = &work->job.sample.composite->parameters[own->parameter];
@@ -72,8 +63,7 @@ static bool run_sizes(ErrandJob *work, Instrument *instrument)
             x[i] += setting->value;
             volume[i] = NAN;
         } else if (i % stride == 0 || i == count - 1) {
-            if (!volume_at(own, instrument, x[i], &volume[i]))
-                return false;
+            volume[i] = volume_at(own, x[i]);
             for (size_t k = last + 1; k < i; k++)
                 volume[k] = volume[last] +
                             (volume[i] - volume[last]) * (double)(k - last) / (double)(i - last);
@@ -91,7 +81,7 @@ static bool run_sizes(ErrandJob *work, Instrument *instrument)
 
 static void update(Explorer *explorer, void *state, unsigned changed)
 {
-    if (!(changed & (CHANGED_SAMPLE | CHANGED_SELECTION | CHANGED_VIEW | CHANGED_METHOD)))
+    if (!(changed & (CHANGED_SAMPLE | CHANGED_SELECTION | CHANGED_VIEW)))
         return;
     const int parameter = strcmp(explorer->view->name, "sizes") == 0 ? chosen(explorer) : -1;
     if (parameter < 0) {

@@ -15,8 +15,6 @@
 #include "tui/explorer/explorer.h"
 #include "tui/plot/heat.h"
 
-bool sample_equal(const Sample *a, const Sample *b);
-
 /* From the library's units to the plotted ones; all zeros changes nothing. With q = x * x_factor,
  * a point is drawn at q (or q²) and y * y_factor * q^power (or its logarithm, or its inverse). */
 typedef struct {

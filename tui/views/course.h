@@ -1,7 +1,7 @@
 /* The values that a sweep or an animation takes one number of the sample through. */
 #pragma once
 
-#include "tui/views/chart.h"
+#include "tui/explorer/explorer.h"
 
 enum { COURSE_MAX = 12 };
 
