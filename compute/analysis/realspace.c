@@ -7,6 +7,7 @@
 
 #include "compute/fft/stencil.h"
 #include "compute/fft/workspace.h"
+#include "compute/instrument/source.h"
 
 enum {
     SAMPLES_MIN = 256,
@@ -294,15 +295,6 @@ static double interpolate(const RealSpace *real, double r)
     return stencil_apply(&stencil, real->gamma) + porod_gamma(real, r);
 }
 
-static void merge_report(Report *report, const Report *own)
-{
-    Notes notes = report->notes;
-    *report = *own;
-    for (size_t i = 0; i < own->notes.count; i++)
-        notes_add(&notes, "%s", own->notes.text[i]);
-    report->notes = notes;
-}
-
 bool realspace_evaluate(RealSpace *space, const Sample *sample, const Method *method,
                         Distances distances, RealSize *size, Report *report, Error *error)
 {
@@ -323,6 +315,6 @@ bool realspace_evaluate(RealSpace *space, const Sample *sample, const Method *me
     if (size)
         *size = space->size;
     if (report)
-        merge_report(report, &space->space.report);
+        report_add(report, &space->space.report);
     return true;
 }

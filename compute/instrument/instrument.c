@@ -2,10 +2,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "compute/instrument/blur.h"
 #include "compute/instrument/memory.h"
+#include "compute/instrument/multiple.h"
 #include "compute/instrument/sesans.h"
 
 /* More points than this are integrated in runs, so that time and memory grow with their number. */
@@ -14,14 +14,22 @@ enum { RUN_POINTS = 4096 };
 struct Instrument {
     Engine *engine;
     Memories memories;
+    Multiple *multiple;
+    RealSpace *realspace;
 };
 
 Instrument *instrument_create(Engine *engine)
 {
     Instrument *instrument = calloc(1, sizeof *instrument);
-    if (instrument)
-        instrument->engine = engine;
-    return instrument;
+    if (!instrument)
+        return NULL;
+    instrument->engine = engine;
+    instrument->multiple = multiple_create(engine);
+    instrument->realspace = realspace_create(engine);
+    if (instrument->multiple && instrument->realspace)
+        return instrument;
+    instrument_free(instrument);
+    return NULL;
 }
 
 void instrument_free(Instrument *instrument)
@@ -29,12 +37,19 @@ void instrument_free(Instrument *instrument)
     if (!instrument)
         return;
     memories_free(&instrument->memories);
+    multiple_free(instrument->multiple);
+    realspace_free(instrument->realspace);
     free(instrument);
 }
 
 Engine *instrument_engine(const Instrument *instrument)
 {
     return instrument->engine;
+}
+
+RealSpace *instrument_realspace(const Instrument *instrument)
+{
+    return instrument->realspace;
 }
 
 static bool has_slit(const Resolution *resolution)
@@ -132,14 +147,22 @@ static bool check_numbers(const Measurement *measurement, Error *error)
     return true;
 }
 
-static void add_report(Report *to, const Report *from)
+/* What leaves the sample, before any resolution. */
+typedef struct {
+    Multiple *multiple;
+    Scattering scattering;
+    Ideal *ideal;
+} Scattered;
+
+static bool evaluate_scattered(void *context, Points points, double *values, Error *error)
 {
-    memcpy(to->device, from->device, sizeof to->device);
-    memcpy(to->bodies, from->bodies, sizeof to->bodies);
-    to->backend = from->backend;
-    to->dtype = from->dtype > to->dtype ? from->dtype : to->dtype;
-    for (size_t i = 0; i < from->notes.count; i++)
-        notes_add(&to->notes, "%s", from->notes.text[i]);
+    const Scattered *scattered = context;
+    const Ideal *ideal = scattered->ideal;
+    if (scattered->scattering.probability == 0 && scattered->scattering.order <= 1)
+        return engine_evaluate(ideal->engine, ideal->sample, ideal->method, points, values,
+                               ideal->report, error);
+    return multiple_evaluate(scattered->multiple, ideal->sample, ideal->method,
+                             scattered->scattering, points, values, ideal->report, error);
 }
 
 /* The integrals are linear, so they are remembered for a scale of 1 and no background. */
@@ -156,8 +179,11 @@ static bool measure_integrals(Instrument *instrument, const Sample *sample, cons
     if (!memory)
         return FAIL_MEMORY(error);
     Ideal ideal = {instrument->engine, &unit, method, &memory->report};
+    Scattered scattered = {
+        instrument->multiple, {measurement->multiple, measurement->order}, &ideal};
     if (!memory->known &&
-        !resolve(&memory->smear, measurement, source_ideal(&ideal), &ideal, memory->values, error))
+        !resolve(&memory->smear, measurement, (Source){evaluate_scattered, &scattered}, &ideal,
+                 memory->values, error))
         return false;
     memory->known = true;
     double scale = sample->settings[PARAMETER_SCALE].value;
@@ -166,7 +192,7 @@ static bool measure_integrals(Instrument *instrument, const Sample *sample, cons
     for (size_t i = 0; i < measurement->count; i++)
         values[i] = (scale == 0 ? 0 : scale * memory->values[i]) + background;
     if (report)
-        add_report(report, &memory->report);
+        report_add(report, &memory->report);
     return true;
 }
 
@@ -181,11 +207,19 @@ bool instrument_measure(Instrument *instrument, const Sample *sample, const Meth
         notes_add(
             &report->notes,
             "resolution and multiple scattering apply to I(q), and are left out of its transform");
-    if (measurement->axis == AXIS_PAIRS || measurement->axis == AXIS_GAMMA ||
-        (intensity && measurement->multiple != 0))
-        return FAIL(error, ERROR_USAGE, "multiple scattering and real space are not supported");
+    if (measurement->axis == AXIS_PAIRS || measurement->axis == AXIS_GAMMA) {
+        bool pairs = measurement->axis == AXIS_PAIRS;
+        Distances distances = {measurement->count, measurement->x, pairs ? values : NULL,
+                               pairs ? NULL : values};
+        return realspace_evaluate(instrument->realspace, sample, method, distances, NULL, report,
+                                  error);
+    }
     if (!intensity || !sharp)
         return measure_integrals(instrument, sample, method, measurement, values, report, error);
     Points points = {measurement->count, measurement->x, detector ? measurement->y : NULL};
-    return engine_evaluate(instrument->engine, sample, method, points, values, report, error);
+    Report unread = {0};
+    Ideal ideal = {instrument->engine, sample, method, report ? report : &unread};
+    Scattered scattered = {
+        instrument->multiple, {measurement->multiple, measurement->order}, &ideal};
+    return evaluate_scattered(&scattered, points, values, error);
 }

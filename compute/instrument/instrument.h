@@ -2,6 +2,7 @@
  * resolution, or a transform of it. One thread uses an instrument at a time. */
 #pragma once
 
+#include "compute/analysis/realspace.h"
 #include "compute/engine/engine.h"
 
 typedef enum {
@@ -54,6 +55,7 @@ typedef struct Instrument Instrument;
 Instrument *instrument_create(Engine *engine);
 void instrument_free(Instrument *instrument);
 Engine *instrument_engine(const Instrument *instrument);
+RealSpace *instrument_realspace(const Instrument *instrument);
 
 /* One value per point. A change of scale or background alone launches nothing. */
 bool instrument_measure(Instrument *instrument, const Sample *sample, const Method *method,

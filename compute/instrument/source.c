@@ -1,5 +1,7 @@
 #include "compute/instrument/source.h"
 
+#include <string.h>
+
 static bool evaluate_ideal(void *context, Points points, double *values, Error *error)
 {
     Ideal *ideal = context;
@@ -32,4 +34,14 @@ bool method_proceed(const Method *method, double done, Error *error)
 {
     return !method->watch || method->watch(method->watch_context, done) ||
            FAIL(error, ERROR_CANCELLED, "cancelled");
+}
+
+void report_add(Report *to, const Report *from)
+{
+    memcpy(to->device, from->device, sizeof to->device);
+    memcpy(to->bodies, from->bodies, sizeof to->bodies);
+    to->backend = from->backend;
+    to->dtype = from->dtype > to->dtype ? from->dtype : to->dtype;
+    for (size_t i = 0; i < from->notes.count; i++)
+        notes_add(&to->notes, "%s", from->notes.text[i]);
 }
