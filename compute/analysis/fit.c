@@ -41,7 +41,6 @@ typedef struct {
     double *trial_model, *best_model, *slope;
     bool trial_is_best;
     gsl_matrix *jacobian; /* of the residuals by the numbers themselves, at `best` */
-    Dtype dtype;
     size_t evaluations;
     bool failed; /* for a reason that other values cannot cure */
     Error *error;
@@ -72,13 +71,9 @@ static bool evaluate(void *context, const Sample *sample, double *model, Error *
     const Method *method = solver->method;
     if (!method_proceed(method, 0, error))
         return false;
-    Report report = {0};
     solver->evaluations++;
-    if (!observed_model(&solver->observed, solver->instrument, sample, method, model, &report,
-                        error))
-        return false;
-    solver->dtype = report.dtype;
-    return true;
+    return observed_model(&solver->observed, solver->instrument, sample, method, model, NULL,
+                          error);
 }
 
 static double residual(const Solver *solver, const double *model, size_t point)
@@ -124,7 +119,7 @@ static bool differentiate(Solver *solver)
 {
     const Observed *observed = &solver->observed;
     Response response = {evaluate,           solver,           observed->count,
-                         solver->best_model, observed->weight, solver->dtype};
+                         solver->best_model, observed->weight, solver->method->dtype};
     /* Scale and background go first, while the rest of the sample is still the remembered one. */
     for (int linear = 1; linear >= 0; linear--)
         for (size_t k = 0; k < solver->fit->free_count; k++) {
@@ -215,7 +210,8 @@ static bool iterate(Solver *solver, gsl_multifit_nlinear_workspace *work, FitRes
     double chi2 = chi2_of(solver, solver->best_model);
     for (size_t idle = 0; result->steps < STEPS_MAX;) {
         Covariance covariance;
-        if (!covariance_compute(work->J, work->f, solver->dtype, &covariance, solver->error))
+        if (!covariance_compute(work->J, work->f, solver->method->dtype, &covariance,
+                                solver->error))
             return false;
         /* Rounding can stop the steps early. That is no failure while the gain left is no more
          * than the scatter of the data would give. */
@@ -374,7 +370,7 @@ static bool conclude(Solver *solver, FitResult *result)
     for (size_t i = 0; i < observed->count; i++)
         solver->slope[i] = residual(solver, solver->best_model, i);
     gsl_vector_view residuals = gsl_vector_view_array(solver->slope, observed->count);
-    if (!covariance_compute(solver->jacobian, &residuals.vector, solver->dtype, &covariance,
+    if (!covariance_compute(solver->jacobian, &residuals.vector, solver->method->dtype, &covariance,
                             solver->error) ||
         !observed_model(observed, solver->instrument, &solver->best, solver->method,
                         solver->best_model, &result->report, solver->error))

@@ -11,6 +11,8 @@
 
 /* The Guinier law holds up to this q Rg. */
 #define GUINIER_END 1.3
+/* How the engine's notes about precision end. */
+#define ADVICE "; use dtype"
 enum { RANGE_POINTS = 10 }; /* fewer are chosen points, not a range */
 
 Finding *inspection_add(const Inspection *inspection, SanityKind kind, const char *why, ...)
@@ -104,44 +106,36 @@ static double rounding_noise(const Inspection *inspection)
 static Finding *find_lost_precision(const Inspection *inspection)
 {
     static const double promised[DTYPE_COUNT] = {
-        [DTYPE_HALF] = 5e-2, [DTYPE_FAST] = 1e-2, [DTYPE_SINGLE] = 1e-3};
+        [DTYPE_AUTO] = 1e-3, [DTYPE_HALF] = 5e-2, [DTYPE_FAST] = 1e-2, [DTYPE_SINGLE] = 1e-3};
     const Composite *composite = inspection->sample->composite;
-    Dtype dtype = inspection->report->dtype;
+    Dtype dtype = inspection->method->dtype;
     double extent = 0;
     bool proven = true;
     for (size_t i = 0; i < composite->component_count; i++) {
-        const Model *models[] = {composite->components[i].form, composite->components[i].structure};
-        for (size_t k = 0; k < COUNT_OF(models) && models[k]; k++) {
-            if (models[k]->needs_double)
-                return inspection_add(inspection, SANITY_PRECISION,
-                                      "%s loses its digits in %s precision", models[k]->name,
-                                      dtype_names[dtype]);
-            proven &= !models[k]->path;
-        }
+        const Component *component = &composite->components[i];
+        proven &= !component->form->path && !(component->structure && component->structure->path);
         extent = fmax(extent, inspection->report->bodies[i].extent);
     }
-    double phase_error = 3e-8 * inspection->q_max * extent;
-    if (phase_error > 5 * promised[dtype])
-        return inspection_add(
-            inspection, SANITY_PRECISION,
-            "q x size reaches %.2g, where %s precision no longer holds the fringes in place",
-            inspection->q_max * extent, dtype_names[dtype]);
+    for (size_t i = 0; i < inspection->report->notes.count; i++) {
+        const char *note = inspection->report->notes.text[i], *advice = strstr(note, ADVICE);
+        if (advice)
+            return inspection_add(inspection, SANITY_PRECISION, "%.*s", (int)(advice - note), note);
+    }
     /* The built-in models are tested for this. */
     double noise = !proven && inspection->q_min > 0 && inspection->q_min * extent < 2
                        ? rounding_noise(inspection)
                        : 0;
     if (noise > promised[dtype])
         return inspection_add(inspection, SANITY_PRECISION,
-                              "rounding in %s precision scatters I by %.2g %% near q = %.3g",
-                              dtype_names[dtype], 100 * noise, inspection->q_min);
+                              "precision is lost: rounding scatters I by %.2g %% near q = %.3g",
+                              100 * noise, inspection->q_min);
     return NULL;
 }
 
 static void inspect_precision(const Inspection *inspection)
 {
-    Dtype dtype = inspection->report->dtype;
     Finding *finding =
-        dtype != DTYPE_AUTO && dtype < DTYPE_DOUBLE ? find_lost_precision(inspection) : NULL;
+        inspection->method->dtype < DTYPE_DOUBLE ? find_lost_precision(inspection) : NULL;
     if (finding) {
         text_copy(finding->command, FIX_SIZE, "dtype double");
         text_copy(finding->argument, FIX_SIZE, "--dtype double");
@@ -298,6 +292,9 @@ bool sanity_covers(const Findings *findings, const char *note)
     for (size_t i = 0; i < findings->count; i++) {
         const char *reason = strstr(findings->finding[i].why, ": ");
         if (findings->finding[i].kind == SANITY_CROWDED && reason && strstr(note, reason + 2))
+            return true;
+        if (findings->finding[i].kind == SANITY_PRECISION &&
+            text_starts(note, findings->finding[i].why))
             return true;
     }
     return false;

@@ -67,12 +67,11 @@ bool sensitivity_compute(Instrument *instrument, const Sample *sample, const Met
     double *values = malloc(2 * count * sizeof *values);
     if (!values)
         return FAIL_MEMORY(error);
-    Report report = {0};
-    bool done = instrument_measure(instrument, sample, method, measurement, values, &report, error);
+    bool done = instrument_measure(instrument, sample, method, measurement, values, NULL, error);
     if (done)
         fill_weights(values, count, values + count);
     Probe probe = {instrument, method, measurement};
-    Response response = {measure, &probe, count, values, values + count, report.dtype};
+    Response response = {measure, &probe, count, values, values + count, method->dtype};
     for (size_t k = 0; done && k < slot_count; k++) {
         Sample untied = *sample;
         assign_untie(&untied, slots[k]);

@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
     const double *values;  /* of the sample itself */
     const double *weights; /* make the values comparable; 0 ignores one */
-    Dtype dtype;           /* that they were computed in */
+    Dtype dtype;           /* as asked for: auto may be as rough as single */
 } Response;
 
 /* The size of change that means much to this number: its value, unless that is near 0. */

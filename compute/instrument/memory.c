@@ -55,7 +55,7 @@ static bool methods_same(const Method *a, const Method *b)
 {
     return a->device.backend == b->device.backend && a->device.numbered == b->device.numbered &&
            a->device.number == b->device.number && a->dtype == b->dtype && a->cutoff == b->cutoff &&
-           a->effort == b->effort;
+           a->effort == b->effort && a->widen == b->widen;
 }
 
 static void forget(Memory **memory)

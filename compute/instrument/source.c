@@ -22,12 +22,12 @@ double ideal_tolerance(const Ideal *ideal)
     };
     const double rough = 3e-2;
     double effort = ideal->method->effort;
-    return effort > 0 && effort < 1 ? rough : tolerances[ideal->report->dtype];
+    return effort > 0 && effort < 1 ? rough : tolerances[ideal->method->dtype];
 }
 
 double ideal_floor(const Ideal *ideal)
 {
-    return ideal->report->dtype >= DTYPE_DOUBLE ? 1e-150 : 1e-32;
+    return ideal->method->dtype >= DTYPE_DOUBLE ? 1e-150 : 1e-32;
 }
 
 bool method_proceed(const Method *method, double done, Error *error)

@@ -1,0 +1,26 @@
+/* An instrument on the cpu back end, for a whole test program. What fails here fails the test. */
+#pragma once
+
+#include "compute/instrument/instrument.h"
+#include "compute/model/catalogue.h"
+#include "tests/support/check.h"
+
+/* The set-up and tear-down of a cmocka group. */
+int beamline_open(void **state);
+int beamline_close(void **state);
+
+Instrument *beamline_instrument(void);
+Catalogue *beamline_catalogue(void);
+Method beamline_method(Dtype dtype);
+
+/* From words such as "sphere radius=60". */
+Sample beamline_sample(const char *words);
+Slot beamline_slot(const Sample *sample, const char *name);
+
+Report beamline_measure(const Sample *sample, Dtype dtype, const Measurement *measurement,
+                        double *values);
+
+/* Fills `q` from min to max by equal ratios, and gives an ideal measurement of it. */
+Measurement beamline_range(double min, double max, size_t count, double *q);
+
+bool notes_mention(const Notes *notes, const char *part);
