@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "compute/analysis/fit.h"
 #include "compute/base/text.h"
@@ -11,7 +10,8 @@
 #include "compute/model/quantity.h"
 #include "tui/cli/run.h"
 #include "tui/cli/subcommands.h"
-#include "tui/plot/heat.h"
+#include "tui/explorer/drive.h"
+#include "tui/views/window.h"
 
 enum { PLOT_FILES_MAX = 12, COLUMNS_LEAST = 30, ROWS_LEAST = 8, SIDE_MAX = 1000 };
 
@@ -21,7 +21,7 @@ typedef struct {
     Format format;
     int columns, rows;
     bool ascii;
-    bool themed, coloured;
+    bool themed;
     Theme theme;
     Figure figure; /* owns the heat map's numbers too */
     Heat heat;     /* drawn in its place, if it has values */
@@ -63,8 +63,6 @@ static bool prepare(Picture *picture, const Options *options, Error *error)
     *picture = (Picture){
         .columns = path ? 80 : report_width(), .rows = 24, .ascii = report_ascii(options)};
     picture->themed = options->theme != NULL;
-    picture->coloured = !path && isatty(STDOUT_FILENO);
-    picture->theme = theme_default();
     return (!path || parse_format(path, &picture->format, error)) &&
            (!size || parse_size(size, picture, error)) &&
            (!options->theme || theme_load(&picture->theme, options->theme, error));
@@ -205,26 +203,102 @@ static bool write_picture(const void *context, FILE *out, Error *error)
     return done || FAIL_MEMORY(error);
 }
 
-static bool plot(Picture *picture, Run *run, Error *error)
+static bool deliver(const Picture *picture, const Options *options, Error *error)
 {
-    const char *path = run->options->given[OPTION_OUTPUT];
-    if (!run_measure(run, error) ||
-        !(run->measurement.axis == AXIS_DETECTOR ? draw_detector(picture, run, error)
-                                                 : draw_curve(picture, run, error)))
-        return false;
-    run_warn(run);
+    const char *path = options->given[OPTION_OUTPUT];
     return path ? report_to_file(path, write_picture, picture, error)
                 : write_picture(picture, stdout, error);
+}
+
+static bool plot_measurement(Picture *picture, const Options *options, Error *error)
+{
+    Run run;
+    const bool drawn = run_open(&run, options, PLOT_FILES_MAX, error) && run_measure(&run, error) &&
+                       (run.measurement.axis == AXIS_DETECTOR ? draw_detector(picture, &run, error)
+                                                              : draw_curve(picture, &run, error));
+    if (drawn)
+        run_warn(&run);
+    const bool done = drawn && deliver(picture, options, error);
+    figure_free(&picture->figure);
+    run_free(&run);
+    return done;
+}
+
+typedef struct {
+    Picture *picture;
+    const Explorer *explorer;
+    bool taken, done;
+    Error *error;
+} Snapshot;
+
+/* The view's numbers last only for this call. */
+static void take_snapshot(void *context, const Figure *figure, const Heat *heat)
+{
+    Snapshot *snapshot = context;
+    Picture *picture = snapshot->picture;
+    if (snapshot->taken || (figure && !figure->series_count))
+        return;
+    if (figure)
+        picture->figure = *figure;
+    else
+        picture->heat = *heat;
+    write_title(&snapshot->explorer->setup.sample,
+                figure ? picture->figure.title : picture->heat.title);
+    snapshot->taken = true;
+    snapshot->done = deliver(picture, snapshot->explorer->options, snapshot->error);
+}
+
+static bool snap_view(Picture *picture, Explorer *explorer, Error *error)
+{
+    Grid grid = {0};
+    if (!grid_resize(&grid, 160, 50))
+        return FAIL_MEMORY(error);
+    explorer->method.widen = true;
+    explorer_draw(explorer, &grid);
+    const bool started = explorer_start(explorer, error);
+    /* Twice: drawing the first results may ask for more. */
+    for (int i = 0; started && i < 2; i++) {
+        explorer_settle(explorer);
+        explorer_draw(explorer, &grid);
+    }
+    grid_free(&grid);
+    if (!started)
+        return false;
+    const Curve *curve = explorer->view_curve.serial ? &explorer->view_curve : &explorer->curve;
+    if (curve->error.kind != ERROR_NONE) {
+        *error = curve->error;
+        return false;
+    }
+    report_notes(explorer->options, &curve->report.notes);
+    Snapshot snapshot = {picture, explorer, .error = error};
+    if (!window_rehearse(explorer, &grid, take_snapshot, &snapshot))
+        return FAIL_MEMORY(error);
+    grid_free(&grid);
+    if (!snapshot.taken)
+        return FAIL(error, ERROR_USAGE, "the %s view has nothing to plot for %s",
+                    explorer->view->name, explorer->setup.sample.composite->expression);
+    return snapshot.done;
+}
+
+/* Any view of the explorer, which runs for this without a terminal. */
+static bool plot_view(Picture *picture, const Options *options, Error *error)
+{
+    if (options->given[OPTION_QXY] || options->given[OPTION_R] || options->order)
+        return FAIL(error, ERROR_USAGE, "--view cannot be used with --qxy, --r or --order");
+    Run run; /* the explorer would only warn of some mistakes, and on its own screen */
+    const bool usable = run_open(&run, options, PLOT_FILES_MAX, error);
+    run_free(&run);
+    Explorer *explorer = usable ? explorer_create(options, error) : NULL;
+    if (!explorer)
+        return false;
+    const bool done = snap_view(picture, explorer, error);
+    explorer_free(explorer);
+    return done;
 }
 
 bool plot_main(const Options *options, Error *error)
 {
     Picture picture;
-    if (!prepare(&picture, options, error))
-        return false;
-    Run run;
-    const bool done = run_open(&run, options, PLOT_FILES_MAX, error) && plot(&picture, &run, error);
-    figure_free(&picture.figure);
-    run_free(&run);
-    return done;
+    return prepare(&picture, options, error) &&
+           (options->view ? plot_view : plot_measurement)(&picture, options, error);
 }

@@ -8,6 +8,8 @@
 #include "compute/analysis/sanity.h"
 #include "compute/model/assign.h"
 
+enum { DISTANCES_DEFAULT = 201 };
+
 static bool open_sample(Run *run, Error *error)
 {
     const Options *options = run->options;
@@ -103,6 +105,12 @@ static bool open_points(Run *run, Error *error)
         return true;
     }
     Scan fallback = {SCAN_LOG, composite->q_min, composite->q_max, .count = SCAN_POINTS_DEFAULT};
+    if (in_real_space(options->axis)) {
+        if (!realspace_evaluate(instrument_realspace(run->instrument), &run->sample,
+                                &options->method, (Distances){0}, &run->size, NULL, error))
+            return false;
+        fallback = (Scan){SCAN_EVEN, 0, run->size.range, .count = DISTANCES_DEFAULT};
+    }
     const Scan *scan = &options->scan; /* a list has its points already */
     if (!scan->x) {
         run->scan = scan->kind == SCAN_NONE ? fallback : *scan;

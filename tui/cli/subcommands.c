@@ -110,10 +110,12 @@ static bool flush_output(Error *error)
 static int perform(const Subcommand *subcommand, const Options *options)
 {
     Error error;
-    if (options->given[OPTION_HELP] || (!subcommand->action && !options->given[OPTION_VERSION]))
+    if (options->given[OPTION_HELP])
         subcommands_help(subcommand);
     else if (options->given[OPTION_VERSION])
         puts("sascope " SASCOPE_VERSION);
+    else if (!subcommand->action)
+        return explorer_run(options);
     else if (!subcommand->action(options, &error))
         return report_error(options, &error);
     return flush_output(&error) ? EXIT_DONE : report_error(options, &error);
