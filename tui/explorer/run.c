@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "compute/base/clock.h"
+#include "tui/cli/report.h"
 #include "tui/explorer/terminal.h"
 #include "tui/explorer/words.h"
 
@@ -229,18 +230,10 @@ static bool run_loop(Loop *loop, Error *error)
     }
 }
 
-static int report(const Error *error)
-{
-    fputs("sascope: ", stderr);
-    glyphs_print(stderr, error->text, glyphs_need_ascii());
-    fputc('\n', stderr);
-    return error->kind == ERROR_USAGE ? EXIT_USAGE : EXIT_FAILED;
-}
-
 /* Where an interrupted state cannot be saved, stderr is the last place for it. */
 static void report_lost_state(Explorer *explorer, const Error *error)
 {
-    report(error);
+    report_error(explorer->options, error);
     char *text = explorer_snapshot(explorer);
     if (text)
         glyphs_print(stderr, text, false);
@@ -251,7 +244,7 @@ static int run_on_terminal(Loop *loop)
 {
     Error error;
     if (!terminal_open(&error))
-        return report(&error);
+        return report_error(loop->explorer->options, &error);
     const bool ran = run_loop(loop, &error);
     const bool kept = ran && explorer_keep(loop->explorer, loop->ending != 0, &error);
     if (loop->ending)
@@ -259,7 +252,7 @@ static int run_on_terminal(Loop *loop)
     terminal_close();
     grid_free(&loop->grid);
     if (!ran)
-        return report(&error);
+        return report_error(loop->explorer->options, &error);
     if (!kept && loop->ending)
         report_lost_state(loop->explorer, &error);
     return loop->ending ? 128 + loop->ending : EXIT_DONE;
@@ -271,10 +264,10 @@ int explorer_run(const Options *options)
     Loop loop = {.signals = take_signals()};
     if (loop.signals < 0) {
         error_set(&error, ERROR_INPUT, "cannot watch for signals: %s", strerror(errno));
-        return report(&error);
+        return report_error(options, &error);
     }
     loop.explorer = explorer_create(options, &error);
-    const int status = loop.explorer ? run_on_terminal(&loop) : report(&error);
+    const int status = loop.explorer ? run_on_terminal(&loop) : report_error(options, &error);
     close(loop.signals);
     if (loop.explorer && !explorer_free(loop.explorer))
         _exit(status);
