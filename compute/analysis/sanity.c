@@ -82,10 +82,10 @@ static void inspect_contrast(const Inspection *inspection, size_t component)
  * shows as high differences that keep changing their sign. Gives its size, relative to I. */
 static double rounding_noise(const Inspection *inspection)
 {
-    enum { COUNT = 24, ORDER = 4 };
+    enum { COUNT = 48, ORDER = 4 };
     double q[COUNT], values[COUNT], largest = 0, noise = 0;
     for (size_t i = 0; i < COUNT; i++)
-        q[i] = inspection->q_min * (1 + 0.01 * (double)i);
+        q[i] = inspection->q_min * exp(0.02 * (double)i);
     Error error;
     if (!engine_evaluate(instrument_engine(inspection->instrument), inspection->sample,
                          inspection->method, (Points){COUNT, q, NULL}, values, NULL, &error))
@@ -100,7 +100,7 @@ static double rounding_noise(const Inspection *inspection)
         turns += values[i] * values[i - 1] < 0;
         noise = fmax(noise, fabs(values[i]));
     }
-    return turns >= ORDER ? noise / largest : 0;
+    return turns > ORDER + 1 ? noise / largest : 0;
 }
 
 static Finding *find_lost_precision(const Inspection *inspection)

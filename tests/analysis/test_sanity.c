@@ -98,7 +98,7 @@ static void precision_can_be_lost(void **state)
     const char *naive = TESTS_FOLDER "/analysis/naive_sphere.c";
     Findings findings = check_range(naive, DTYPE_SINGLE, 1e-5, 0.05);
     assert_int_equal(findings.count, 1);
-    assert_contains(findings.finding[0].why, "rounding in single");
+    assert_contains(findings.finding[0].why, "rounding scatters I");
     assert_string_equal(findings.finding[0].command, "dtype double");
     assert_quiet(check_range(naive, DTYPE_DOUBLE, 1e-5, 0.05));
     assert_quiet(check_range(naive, DTYPE_SINGLE, 0.003, 0.05));
