@@ -1,0 +1,68 @@
+/*
+[model]
+title = Spheres on a disordered face-centred cubic lattice
+family = paracrystal
+kind = general
+q = 0.02 0.5
+about = Spheres on an endless face-centred cubic lattice in which each step to a neighbour has a
+  random error. The errors add up, so peaks of higher order are broader and soon merge. The cell has
+  the side a = sqrt(2) dnn, and the peaks lie at 2 pi/a times the roots of 3, 4, 8, 11, 12 and so
+  on. The volume fraction of the spheres follows from the lattice, so the scale is the share of the
+  sample that is crystal. Below the first peak the curve rises as 1/q^2, which comes from the
+  endless lattice and not from any real sample. The damping depends on direction, as in the code of
+  SasView and unlike its manual.
+equation = I = 1e-4 phi V [drho 3 (sin qR - qR cos qR)/(qR)^3]^2 <Z>, with phi the volume fraction
+equation = Z = Product over k = 1, 2, 3 of sinh(w)/(cosh(w) - cos(x_k)), g = d_factor
+equation = x = a (q_a + q_b, q_b + q_c, q_c + q_a)/2, w = g^2 Sum x_k^2/4
+reference = H. Matsuoka et al., Phys. Rev. B 36 (1987) 1754
+reference = H. Matsuoka et al., Phys. Rev. B 41 (1990) 3854
+
+[parameters]
+dnn         = 220  | Ang        | -inf inf | -     | Distance between nearest neighbours
+d_factor    = 0.06 | -          | -inf inf | -     | Error of a step, as a share of dnn
+radius      = 40   | Ang        | 0 inf    | size  | Radius of a sphere
+sld         = 4    | 1e-6/Ang^2 | -inf inf | sld   | SLD of the spheres
+sld_solvent = 1    | 1e-6/Ang^2 | -inf inf | sld   | SLD of the solvent
+theta       = 60   | degrees    | -180 180 | angle | Tilt of the c axis from the beam
+phi         = 60   | degrees    | -360 360 | angle | Turn about the beam
+psi         = 60   | degrees    | -360 360 | angle | Roll about the c axis
+
+[derived]
+volume = 4*pi/3*radius^3
+filling = volume/(dnn^3/sqrt(2))
+half_cell = dnn/sqrt(2)
+blur = d_factor^2/4
+extent = 2*radius + 4*dnn
+u_points = q*dnn < 6.19 ? 20*max(blur*q*dnn, 1e-12)^(-1/8)
+  : max(4 + 13/d_factor^2*min(1/(q*dnn), q*dnn/130), q*dnn < 6.21 ? 20*(6*blur)^(-1/8) : 0)
+v_points = u_points
+
+[rules]
+rule = dnn > 0 | the distance between neighbours must be greater than 0
+rule = d_factor != 0 | a perfect, endless lattice has peaks of no width: d_factor must not be 0
+warn = 2*radius <= dnn | the spheres overlap their neighbours
+warn = abs(d_factor) <= 0.5 | with errors of over half a step, no lattice is left
+*/
+
+#include "kernels/physics/paracrystal.h"
+
+INLINE real intensity_spheres(real q, real sld, real sld_solvent, real radius, real filling)
+{
+    return lattice_spheres(q, sld - sld_solvent, radius, filling);
+}
+
+INLINE real intensity_lattice(real q_a, real q_b, real q_c, real half_cell, real blur)
+{
+    return lattice_factor(half_cell * (q_a + q_b), half_cell * (q_b + q_c), half_cell * (q_c + q_a),
+                          blur);
+}
+
+INLINE real powder_lattice(real q, real u, real v, real dnn, real blur)
+{
+    return lattice_powder(q * dnn, u, v, 0.5, blur);
+}
+
+INLINE real powder_spheres(real q, real sld, real sld_solvent, real radius, real filling)
+{
+    return lattice_spheres(q, sld - sld_solvent, radius, filling);
+}
