@@ -166,7 +166,8 @@ static bool run_cursor(Explorer *explorer, void *state, const Arguments *argumen
         int dots;
     } moves[] = {
         {"on", 0}, {"left", -1}, {"right", 1}, {"far-left", -LEAP_DOTS}, {"far-right", LEAP_DOTS}};
-    Window *window = state;
+    (void)state;
+    Window *window = window_of(explorer);
     const char *word = arguments->count ? arguments->text : window->has_cursor ? "off" : "on";
     if (strcmp(word, "off") == 0) {
         window->has_cursor = false;

@@ -146,8 +146,11 @@ static void add_component(const PartsJob *own, size_t k, bool factors, Chart *ch
                  component->prefix, "P");
     if (component->structure || is_structure(component))
         add_structure(own, k, chart);
-    if (component->form->has_amplitude && (component->structure || factors || !mixture))
-        add_part(chart, readings_of(own, column(own, k, PART_BETA)), 1, component->prefix, "β");
+    if (!component->form->has_amplitude || (mixture && !component->structure && !factors))
+        return;
+    add_part(chart, readings_of(own, column(own, k, PART_BETA)), 1, component->prefix, "β");
+    /* Its zeros would stretch a log axis, where S has already brought 1 into view. */
+    chart->figure.series[chart->figure.series_count - 1].guide = component->structure && !factors;
 }
 
 static void draw(Explorer *explorer, void *state, const View *view, Grid *grid, Rect rect)

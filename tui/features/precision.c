@@ -108,6 +108,10 @@ static void draw(Explorer *explorer, void *state, const View *view, Grid *grid, 
                    .fact_rows = rect.width < 100 ? 3 : 1,
                    .stale = errand_is_stale(errand)};
     chart.lens.x_factor = label_axis(explorer, &chart.figure.x, "q", "1/Ang");
+    const Comparison *comparison = &own->comparison;
+    chart.figure.y.focus =
+        (Range){fmin(comparison->median > 0 ? comparison->median / 10 : 1e-16, PROMISE / 100),
+                fmin(fmax(comparison->largest, PROMISE), 1e3)};
     const size_t count = own->measurement.count;
     chart_add(&chart,
               (Series){own->numbers, own->numbers + count, .count = count, .kind = SERIES_POINTS,

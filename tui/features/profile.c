@@ -5,8 +5,10 @@
 #include "tui/views/errand.h"
 #include "tui/views/legend.h"
 
-enum { PROFILE_POINTS = 600 };
-#define BEYOND 1.2 /* of the body's radius, so that the solvent shows */
+enum { PROFILE_POINTS = 1000 };
+/* In radii of the body: how far is computed, and how far is shown so that the solvent is seen. */
+#define BEYOND 2.0
+#define SHOWN 1.15
 
 typedef struct {
     ErrandJob work;
@@ -103,6 +105,7 @@ static void draw(Explorer *explorer, void *state, const View *view, Grid *grid, 
                    .fact_rows = 1,
                    .stale = errand_is_stale(errand)};
     chart.lens.x_factor = label_axis(explorer, &chart.figure.x, "r", "Ang");
+    chart.figure.x.focus.high = lens_x(&chart.lens, own->x[PROFILE_POINTS - 1] * SHOWN / BEYOND);
     for (size_t k = 0; k < composite->component_count; k++)
         if (composite->components[k].form->has_profile)
             add_component(explorer, own, k, &chart);

@@ -93,7 +93,7 @@ static void draw_cursor(const Figure *figure, Grid *grid, Rect area)
     const int column = frame_column(area, x);
     for (int row = area.y; row < area.y + area.height; row++) {
         const Cell *cell = grid_at(grid, column, row);
-        if (cell && cell->glyph == ' ')
+        if (cell && cell->glyph == ' ' && cell->style.tone == TONE_TEXT)
             grid_put(grid, column, row, L'┊', STYLE_WITH(TONE_CURSOR, STYLE_DIM));
     }
     if (inside(y))
@@ -156,7 +156,7 @@ static void draw_legend(const Figure *figure, Grid *grid, Rect area)
             break;
         }
         const Rect sample = rect_cut_left(&line, SAMPLE_WIDTH);
-        grid_fill(grid, sample, ' ', STYLE(TONE_TEXT));
+        grid_fill(grid, sample, ' ', STYLE(TONE_LABEL));
         trace_sample(grid, sample, entries[row]);
         grid_append(grid, &line, STYLE(entries[row]->tone), " %s", entries[row]->label);
     }

@@ -70,7 +70,7 @@ static void draw_x(Grid *grid, Rect rect, Rect area, const PlotAxis *axis)
     const int width = glyphs_width(ticks.title, grid->ascii) + 2;
     int end = area.x + area.width;
     const int last = ticks.count ? frame_column(area, ticks.ticks[ticks.count - 1].fraction) : 0;
-    if (last >= end - width && last > area.x + width)
+    if (last >= end - 3 && last > area.x + width)
         end = last;
     if (ticks.title[0] && width <= area.width)
         grid_printf(grid, end - width, row, width, STYLE(TONE_LABEL), " %s ", ticks.title);

@@ -153,6 +153,8 @@ Window *window_of(const Explorer *explorer)
     Window *window = explorer_state(explorer, &chart_feature);
     if (window->view != explorer->view) {
         window->view = explorer->view;
+        window->has_cursor &= window->of_intensity && chart_shows_intensity(explorer);
+        window->of_intensity = chart_shows_intensity(explorer);
         window->zoom = (Range){0};
         window->held = (Held){0};
         window->drawn = false;
@@ -281,7 +283,7 @@ Rect chart_show(Explorer *explorer, Chart *chart, Grid *grid, Rect rect)
     Figure *figure = &chart->figure;
     fit_axes(window, figure, &chart->lens);
     place_cursor(window, chart);
-    const Rect readings = cut_rows(&rect, figure->has_cursor);
+    const Rect readings = cut_rows(&rect, figure->has_cursor ? 1 + (rect.width < 60) : 0);
     const Rect facts = cut_rows(&rect, window->no_facts ? 0 : chart->fact_rows);
     draw_facts(chart->readings, chart->reading_count, TONE_CURSOR, grid, readings);
     draw_facts(chart->facts, chart->fact_count, chart->stale ? TONE_STALE : TONE_VALUE, grid,

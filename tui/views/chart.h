@@ -40,7 +40,7 @@ typedef struct {
     Lens lens;
     Axis axis;         /* what x is, for overlays */
     double background; /* the live sample's, on AXIS_Q */
-    bool scattering;   /* x is q, so strips can line up and the cursor comes along between views */
+    bool scattering;   /* x is q, so strips can line up */
     bool normalised;   /* the lens holds the live curve's Rg and I(0); other models need theirs */
     /* Facts flow into this many rows under the plot, in order; what does not fit is left out. */
     int fact_rows;

@@ -10,8 +10,9 @@ typedef void Capture(void *context, const Figure *figure, const Heat *heat);
 
 /* The state of chart_feature. */
 typedef struct {
-    const View *view; /* what the rest is about */
-    Range zoom;       /* in the library's units; unset for none */
+    const View *view;  /* what the rest is about */
+    bool of_intensity; /* the cursor comes along from one such view to another */
+    Range zoom;        /* in the library's units; unset for none */
     bool has_cursor;
     double cursor; /* likewise; NaN puts it in the middle */
     bool no_facts;
