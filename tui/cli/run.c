@@ -166,10 +166,13 @@ void run_warn(Run *run)
 {
     if (run->options->given[OPTION_QUIET])
         return;
-    report_notes(run->options, &run->report.notes);
     Findings findings = {0};
     sanity_check(run->instrument, &run->sample, &run->options->method, &run->measurement,
                  run->values, &run->report, &findings);
+    const Notes *notes = &run->report.notes;
+    for (size_t i = 0; i < notes->count; i++)
+        if (!sanity_covers(&findings, notes->text[i]))
+            report_warning(run->options, "%s", notes->text[i]);
     for (const Finding *found = findings.finding; found < findings.finding + findings.count;
          found++)
         report_warning(run->options, "%s%s%s", found->why, found->argument[0] ? "; try " : "",
