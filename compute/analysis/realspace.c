@@ -247,11 +247,11 @@ static void conclude(RealSpace *real, Verdict verdict, double first)
         real->size.range = 1.05 * real->size.dmax;
     }
     const double finest = 2 * real->span / (double)real->samples;
-    if (!verdict.sharp)
-        notes_add(notes, "p(r) has detail finer than %.2g Ang, which is smoothed over", finest);
-    else if (!verdict.bounded)
-        notes_add(notes, "gamma(r) still rises below r = %.2g Ang, and is scaled to 1 there",
+    if (!verdict.bounded)
+        notes_add(notes, "gamma(r) still rises at r = %.2g Ang; finer detail is smoothed over",
                   finest);
+    else if (!verdict.sharp)
+        notes_add(notes, "p(r) has detail finer than %.2g Ang, which is smoothed over", finest);
 }
 
 static bool prepare(RealSpace *real, Error *error)

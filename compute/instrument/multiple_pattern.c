@@ -132,7 +132,7 @@ static bool adapt_grid(Pattern *pattern, double **intensity, Error *error)
             return false;
         const Survey survey = survey_grid(pattern, *intensity);
         const bool resolved = banded || survey.doubt <= 1e-2 * survey.sum;
-        const bool whole = survey.remainder <= fmax(sqrt(tolerance), 1e-2) * survey.sum;
+        const bool whole = survey.remainder <= 0.3 * sqrt(tolerance) * survey.sum;
         if ((resolved && whole) || pattern->half == most) {
             pattern->integral = survey.sum + (isinf(survey.remainder) ? 0 : survey.remainder);
             note_limits(pattern, survey, resolved);
