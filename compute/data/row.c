@@ -161,8 +161,9 @@ static CellKind read_cell(Span cell, double *value, unsigned *signs)
 void row_parse(Span line, char separator, Row *row)
 {
     Span cells[CELLS_MAX];
-    *row = (Row){.separator = separator, .cells = row_split(line, separator, cells)};
-    for (size_t i = 0; i < row->cells; i++) {
+    const size_t count = row_split(line, separator, cells);
+    *row = (Row){.separator = separator, .cells = count};
+    for (size_t i = 0; i < count; i++) {
         double value;
         const CellKind kind = read_cell(cells[i], &value, &row->signs);
         row->numbers += kind == CELL_NUMBER;

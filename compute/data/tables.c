@@ -161,7 +161,8 @@ static bool gather(const Search *search)
 {
     const Tables *tables = search->tables;
     Table table = {0};
-    for (Block *block = tables->blocks; block < tables->blocks + tables->block_count; block++) {
+    for (size_t i = 0; i < tables->block_count; i++) {
+        Block *block = &tables->blocks[i];
         if (!has_shape(block, search->longest))
             continue;
         const Join how = table.first ? join(search, &table, block) : JOIN_APART;
