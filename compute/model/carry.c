@@ -1,8 +1,8 @@
 /* assign_carry: values from one model expression to another. */
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "compute/base/token.h"
 #include "compute/model/assign.h"
 
 /* For each component of `from`, its heir in `to`, or -1: the same form factor if there is one,
@@ -53,17 +53,13 @@ static bool rename_formula(const Composite *to, const Composite *from, const int
                            const char *formula, char renamed[TIE_SIZE])
 {
     size_t used = 0;
-    for (const char *at = formula; *at;) {
-        size_t length = 0;
-        while (isalnum((unsigned char)at[length]) || at[length] == '_')
-            length++;
-        length += length == 0;
+    for (Token token = token_at(formula); token.kind != TOKEN_END;
+         token = token_at(token.start + token.length)) {
         char word[TIE_SIZE];
-        snprintf(word, sizeof word, "%.*s", (int)length, at);
-        at += length;
+        snprintf(word, sizeof word, "%.*s", (int)token.length, token.start);
         Slot slot;
         Error not_a_name;
-        if (slot_find(from, word, &slot, &not_a_name)) {
+        if (token.kind == TOKEN_NAME && slot_find(from, word, &slot, &not_a_name)) {
             if (places[slot.parameter] < 0)
                 return false;
             slot_name(to, (Slot){(size_t)places[slot.parameter], slot.field}, word);

@@ -106,6 +106,11 @@ bool quantity_expand(const char *text, const char *unit, char formula[QUANTITY_T
             const double value = strtod(at, &after);
             const Match match = match_unit(skip_spaces(after));
             end = match.length ? skip_spaces(after) + match.length : after;
+            if (!match.length && isalpha((unsigned char)*after))
+                return FAIL(error, ERROR_USAGE,
+                            "'%.64s' has an unknown unit; there are A, nm, um, "
+                            "mm, /nm, deg, rad and %%, and a product needs its *",
+                            text);
             /* Within a longer formula, a length may well be one factor of a volume. */
             if (match.length && at == first && !*skip_spaces(end) && !unit_fits(match.unit, unit))
                 return fail_unit(text, unit, error);

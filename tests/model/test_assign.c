@@ -92,6 +92,7 @@ static void bad_values_change_nothing(void **state)
         {"radius_pd_type=square", "gaussian, lognormal"},
         {"radius_pd_n=2.5", "whole"},
         {"radius=10%", "Ang"},
+        {"radius=5km", "unknown unit"},
         {"radius=5deg", "Ang"},
         {"radius_pd=5nm", "plain number"},
         {"radius=1,5", "radius"},

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "compute/model/assign.h"
 #include "tui/cli/describe.h"
@@ -173,11 +175,20 @@ static bool read_commands(char *text, size_t size)
     return done;
 }
 
+/* Runs a command on a file that holds the text. */
+static bool open_as_file(Explorer *explorer, const char *command, const char *text, size_t size)
+{
+    const int file = memfd_create("fuzzed", MFD_CLOEXEC);
+    PROMISE(write(file, text, size) == (ssize_t)size);
+    const bool done = explorer_commandf(explorer, &error, "%s /proc/self/fd/%d", command, file);
+    close(file);
+    return done;
+}
+
 static bool read_state(char *text, size_t size)
 {
-    (void)size;
     Explorer *explorer = fresh_explorer();
-    if (!explorer_restore(explorer, ORIGIN_STATE, text, &error))
+    if (!open_as_file(explorer, "open", text, size))
         return false;
     show(explorer);
     char *saved = explorer_snapshot(explorer);

@@ -102,14 +102,13 @@ static void write_statements(const Page *page, const char *heading, const Model 
     if (count)
         fprintf(page->out, "\n%s %s:\n", heading, model->name);
     for (size_t i = 0; i < count; i++)
-        paragraph(page, 2, 6, "%s (%s)", statements[i].label, statements[i].formula);
+        paragraph(page, 2, 6, "%s (expects %s)", statements[i].label, statements[i].formula);
 }
 
 static void write_small_print(const Page *page, const Model *model)
 {
     write_statements(page, "Rules of", model, model->rules, model->rule_count);
-    write_statements(page, "Warnings, if the condition fails, of", model, model->warnings,
-                     model->warning_count);
+    write_statements(page, "Warnings of", model, model->warnings, model->warning_count);
     if (model->radius_mode_count)
         fprintf(page->out, "\nEffective radius of %s@S, by radius_effective_mode:\n", model->name);
     for (size_t i = 0; i < model->radius_mode_count; i++)

@@ -29,7 +29,7 @@ bool models_main(const Options *options, Error *error)
             report_warning(options, "%s", error->text);
         } else if (mentions(model, word)) {
             char line[512];
-            snprintf(line, sizeof line, "%-33s %-15s %s", model->name, model->family, model->title);
+            snprintf(line, sizeof line, "%-25s %-17s %s", model->name, model->family, model->title);
             glyphs_print(stdout, line, report_ascii(options));
             putchar('\n');
             shown++;
