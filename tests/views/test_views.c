@@ -153,7 +153,11 @@ static void zoom_pan_and_refit(void **state)
     screen_wait_row(screen, "10⁻³", "10⁻¹");
     screen_command(screen, "zoom 0.1:0.01");
     screen_wait(screen, "from the smaller value");
-    screen_keys(screen, "g0.01:10<Enter>");
+    screen_command(screen, "zoom 2:3");
+    screen_wait(screen, "reach from 0.001 to 0.5");
+    screen_command(screen, "yrange 1e-9:1e9");
+    screen_wait(screen, "10⁻⁵┤");
+    screen_keys(screen, "+g0.01:10<Enter>");
     screen_wait_row(screen, "10⁻²", "10¹");
     screen_quit(screen);
 }

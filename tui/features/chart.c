@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "compute/base/text.h"
 #include "compute/model/quantity.h"
 #include "tui/plot/axis.h"
 #include "tui/plot/canvas.h"
@@ -79,24 +80,47 @@ static bool read_position(const char *text, double *value, Error *error)
            quantity_parse(text, "Ang", value, &as_length);
 }
 
-static bool zoom_to(Explorer *explorer, const char *text, Error *error)
+static bool read_range(const char *text, bool log, Range *range, Error *error)
 {
     char low[QUANTITY_TEXT_SIZE];
-    const size_t length = strcspn(text, ": ");
+    const size_t length = strcspn(text, strchr(text, ':') ? ":" : " ");
     snprintf(low, sizeof low, "%.*s", (int)length, text);
     if (!text[length])
-        return FAIL(error, ERROR_USAGE, "zoom takes in, out, or a range such as 0.01:0.1");
-    Range zoom;
-    if (!read_position(low, &zoom.low, error) ||
-        !read_position(text + length + 1, &zoom.high, error))
+        return FAIL(error, ERROR_USAGE, "write the range as FROM:TO, such as 0.01:0.1");
+    if (!read_position(low, &range->low, error) ||
+        !read_position(text + length + 1, &range->high, error))
         return false;
-    Window *window = window_of(explorer);
-    if (!(zoom.low < zoom.high))
+    if (!(range->low < range->high))
         return FAIL(error, ERROR_USAGE, "a range goes from the smaller value to the larger");
-    if (window->drawn && window->x.log && zoom.low <= 0)
-        return FAIL(error, ERROR_USAGE, "a logarithmic axis starts above 0");
+    return !log || range->low > 0 || FAIL(error, ERROR_USAGE, "a logarithmic axis starts above 0");
+}
+
+static bool zoom_to(Explorer *explorer, const char *text, Error *error)
+{
+    Window *window = window_of(explorer);
+    Range zoom;
+    if (!read_range(text, window->drawn && window->x.log, &zoom, error))
+        return false;
+    const Range curves = {lens_source(&window->lens, window->extent.low),
+                          lens_source(&window->lens, window->extent.high)};
+    if (window->drawn && explorer->origin == ORIGIN_USER &&
+        (zoom.low > curves.high || zoom.high < curves.low))
+        return FAIL(error, ERROR_USAGE, "the curves reach from %.4g to %.4g", curves.low,
+                    curves.high);
     window->zoom = zoom;
     window->held.y = (Range){0};
+    return true;
+}
+
+static bool run_yrange(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
+{
+    (void)state;
+    Window *window = window_of(explorer);
+    Range height = {0};
+    if (strcmp(arguments->text, "auto") != 0 &&
+        !read_range(arguments->text, window->drawn && window->y.log, &height, error))
+        return false;
+    window->height = height;
     return true;
 }
 
@@ -223,14 +247,28 @@ static void update(Explorer *explorer, void *state, unsigned changed)
     }
 }
 
+/* Whoever sets the range of q wants to see it. */
+static void ran(Explorer *explorer, void *state, const char *line)
+{
+    (void)state;
+    if (text_starts(line + strspn(line, " :"), "q "))
+        chart_refit(explorer);
+}
+
+static void save_range(FILE *out, const char *command, Range range)
+{
+    char low[NUMBER_TEXT_SIZE], high[NUMBER_TEXT_SIZE];
+    if (range.high > range.low)
+        fprintf(out, "%s %s:%s\n", command, quantity_format(range.low, low),
+                quantity_format(range.high, high));
+}
+
 static void save(Explorer *explorer, void *state, FILE *out)
 {
     (void)state;
     const Window *window = window_of(explorer);
-    char low[NUMBER_TEXT_SIZE], high[NUMBER_TEXT_SIZE];
-    if (window->zoom.high > window->zoom.low)
-        fprintf(out, "zoom %s:%s\n", quantity_format(window->zoom.low, low),
-                quantity_format(window->zoom.high, high));
+    save_range(out, "zoom", window->zoom);
+    save_range(out, "yrange", window->height);
     if (window->has_cursor)
         fprintf(out, "cursor %.12g\n", window->cursor);
     if (window->no_facts)
@@ -243,35 +281,41 @@ static void reset(Explorer *explorer, void *state)
     *(Window *)state = (Window){0};
 }
 
+static const Command commands[] = {
+    {"zoom", "in|out|FROM:TO", "Zoom the x axis, about the cursor", run_zoom, NULL, COMMAND_REST},
+    {"yrange", "auto|FROM:TO", "Fix the y axis, in the plotted units", run_yrange, NULL,
+     COMMAND_REST},
+    {"pan", "left|right", "Move along the x axis", run_pan, NULL, 0},
+    {"refit", NULL, "Fit the axes to the curves again", run_refit, NULL, 0},
+    {"cursor", "[on|off|left|right|far-left|far-right|X]", "Read values off the curve", run_cursor,
+     NULL, COMMAND_REST},
+    {"readouts", "[on|off]", "Show the numbers under the plot", run_readouts, NULL, 0},
+    {0},
+};
+
+static const Binding bindings[] = {
+    {.key = "+", .command = "zoom in", .help = "Zoom in, about the cursor"},
+    {.key = "-", .command = "zoom out", .help = "Zoom out"},
+    {.key = "(", .command = "pan left", .help = "Pan left"},
+    {.key = ")", .command = "pan right", .help = "Pan right"},
+    {.key = "a", .command = "refit"},
+    {.key = "g", .command = "prompt q ", .help = "Set the q range"},
+    {.key = "c", .command = "cursor"},
+    {.key = ",", .command = "cursor left", .help = "Move the cursor left"},
+    {.key = ".", .command = "cursor right", .help = "Move the cursor right"},
+    {.key = "<", .command = "cursor far-left", .help = "Move it left, faster"},
+    {.key = ">", .command = "cursor far-right", .help = "Move it right, faster"},
+    {0},
+};
+
 const Feature chart_feature = {
     .name = "chart",
     .title = "Reading the plot",
     .state_size = sizeof(Window),
-    .commands =
-        (const Command[]){
-            {"zoom", "in|out|FROM:TO", "Zoom the x axis, about the cursor", run_zoom, NULL,
-             COMMAND_REST},
-            {"pan", "left|right", "Move along the x axis", run_pan, NULL, 0},
-            {"refit", NULL, "Fit the axes to the curves again", run_refit, NULL, 0},
-            {"cursor", "[on|off|left|right|far-left|far-right|X]", "Read values off the curve",
-             run_cursor, NULL, COMMAND_REST},
-            {"readouts", "[on|off]", "Show the numbers under the plot", run_readouts, NULL, 0},
-            {0}},
-    .bindings =
-        (const Binding[]){
-            {.key = "+", .command = "zoom in", .help = "Zoom in, about the cursor"},
-            {.key = "-", .command = "zoom out", .help = "Zoom out"},
-            {.key = "(", .command = "pan left", .help = "Pan left"},
-            {.key = ")", .command = "pan right", .help = "Pan right"},
-            {.key = "a", .command = "refit"},
-            {.key = "g", .command = "prompt q ", .help = "Set the q range"},
-            {.key = "c", .command = "cursor"},
-            {.key = ",", .command = "cursor left", .help = "Move the cursor left"},
-            {.key = ".", .command = "cursor right", .help = "Move the cursor right"},
-            {.key = "<", .command = "cursor far-left", .help = "Move it left, faster"},
-            {.key = ">", .command = "cursor far-right", .help = "Move it right, faster"},
-            {0}},
+    .commands = commands,
+    .bindings = bindings,
     .update = update,
+    .ran = ran,
     .save = save,
     .reset = reset,
 };

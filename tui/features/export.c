@@ -135,15 +135,22 @@ static bool run_export(Explorer *explorer, void *state, const Arguments *argumen
     return true;
 }
 
+static const Command commands[] = {
+    {"export", "FILE", "Write the view as .csv, .svg or .txt", run_export, complete_files,
+     COMMAND_TRUSTED | COMMAND_REST},
+    {"export!", "FILE", "The same, replacing a file without asking", run_replace, complete_files,
+     COMMAND_TRUSTED | COMMAND_REST},
+    {0},
+};
+
+static const Binding bindings[] = {
+    {.key = "x", .command = "prompt export ", .help = "Export as .csv, .svg or .txt"},
+    {0},
+};
+
 const Feature export_feature = {
     .name = "export",
     .title = "Keeping work",
-    .commands = (const Command[]){{"export", "FILE", "Write the view as .csv, .svg or .txt",
-                                   run_export, complete_files, COMMAND_TRUSTED | COMMAND_REST},
-                                  {"export!", "FILE", "The same, replacing a file without asking",
-                                   run_replace, complete_files, COMMAND_TRUSTED | COMMAND_REST},
-                                  {0}},
-    .bindings =
-        (const Binding[]){
-            {.key = "x", .command = "prompt export ", .help = "Export as .csv, .svg or .txt"}, {0}},
+    .commands = commands,
+    .bindings = bindings,
 };

@@ -39,12 +39,20 @@ static void complete_themes(Explorer *explorer, void *state, Completion *complet
     completion->files = strchr(completion->start, '/') != NULL;
 }
 
+static const Command commands[] = {
+    {"theme", "[NAME]", "Choose a theme, or take the next", run_theme, complete_themes,
+     COMMAND_REST},
+    {0},
+};
+
+static const Binding bindings[] = {
+    {.key = "t", .command = "theme", .help = "Take the next theme"},
+    {0},
+};
+
 const Feature theme_feature = {
     .name = "theme",
     .title = "Views",
-    .commands = (const Command[]){{"theme", "[NAME]", "Choose a theme, or take the next", run_theme,
-                                   complete_themes, COMMAND_REST},
-                                  {0}},
-    .bindings =
-        (const Binding[]){{.key = "t", .command = "theme", .help = "Take the next theme"}, {0}},
+    .commands = commands,
+    .bindings = bindings,
 };

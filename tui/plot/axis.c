@@ -9,14 +9,14 @@
 #define SMALLEST 1e-300
 #define SLACK 1e-9
 
-static double position(const PlotAxis *axis, double value)
+double axis_position(const PlotAxis *axis, double value)
 {
     return axis->log ? log10(value) : value;
 }
 
 static double span(const PlotAxis *axis, Range range)
 {
-    return position(axis, range.high) - position(axis, range.low);
+    return axis_position(axis, range.high) - axis_position(axis, range.low);
 }
 
 bool axis_shows(const PlotAxis *axis, double value)
@@ -32,12 +32,13 @@ bool axis_is_set(const PlotAxis *axis)
 
 double axis_fraction(const PlotAxis *axis, double value)
 {
-    return (position(axis, value) - position(axis, axis->range.low)) / span(axis, axis->range);
+    return (axis_position(axis, value) - axis_position(axis, axis->range.low)) /
+           span(axis, axis->range);
 }
 
 double axis_value(const PlotAxis *axis, double fraction)
 {
-    const double at = position(axis, axis->range.low) + fraction * span(axis, axis->range);
+    const double at = axis_position(axis, axis->range.low) + fraction * span(axis, axis->range);
     return axis->log ? pow(10, at) : at;
 }
 

@@ -5,6 +5,9 @@
 
 enum { TICKS_MAX = 64 };
 
+/* The value, or on a log axis its logarithm. */
+double axis_position(const PlotAxis *axis, double value);
+
 /* Whether the axis has a place for the value. */
 bool axis_shows(const PlotAxis *axis, double value);
 

@@ -67,8 +67,8 @@ static void draw_mark(const Figure *figure, const Mark *mark, Grid *grid, Rect a
 
 static void draw_series(const Figure *figure, Grid *grid, Rect area)
 {
-    Trace trace = {.x = &figure->x, .y = &figure->y};
-    if (!canvas_open(&trace.canvas, grid, area))
+    Trace trace;
+    if (!trace_open(&trace, grid, area, &figure->x, &figure->y))
         return;
     for (size_t i = 0; i < figure->mark_count; i++)
         draw_guide(&trace, &figure->marks[i]);

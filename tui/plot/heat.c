@@ -146,8 +146,8 @@ static void back_with_map(const Heat *heat, Grid *grid, Rect area)
 
 static void draw_guides(const Heat *heat, Grid *grid, Rect area)
 {
-    Trace trace = {.x = &heat->x, .y = &heat->y};
-    if (!canvas_open(&trace.canvas, grid, area))
+    Trace trace;
+    if (!trace_open(&trace, grid, area, &heat->x, &heat->y))
         return;
     for (const Series *line = heat->lines; line && line < heat->lines + heat->line_count; line++) {
         trace.canvas.dash = line->dash;

@@ -12,15 +12,27 @@ enum {
     BAR_SPACING = 4, /* dots between error bars */
 };
 
+bool trace_open(Trace *trace, Grid *grid, Rect area, const PlotAxis *x, const PlotAxis *y)
+{
+    *trace = (Trace){.x = x,
+                     .y = y,
+                     .left = axis_position(x, x->range.low),
+                     .top = axis_position(y, y->range.high)};
+    trace->across =
+        (area.width * DOTS_ACROSS - 1) / (axis_position(x, x->range.high) - trace->left);
+    trace->down = (area.height * DOTS_DOWN - 1) / (axis_position(y, y->range.low) - trace->top);
+    return canvas_open(&trace->canvas, grid, area);
+}
+
 double trace_x(const Trace *trace, double x)
 {
-    return axis_shows(trace->x, x) ? axis_fraction(trace->x, x) * (trace->canvas.width - 1) : NAN;
+    return axis_shows(trace->x, x) ? (axis_position(trace->x, x) - trace->left) * trace->across
+                                   : NAN;
 }
 
 double trace_y(const Trace *trace, double y)
 {
-    return axis_shows(trace->y, y) ? (1 - axis_fraction(trace->y, y)) * (trace->canvas.height - 1)
-                                   : NAN;
+    return axis_shows(trace->y, y) ? (axis_position(trace->y, y) - trace->top) * trace->down : NAN;
 }
 
 /* The index of the dot, or -1 outside. */

@@ -6,7 +6,12 @@
 typedef struct {
     Canvas canvas;
     const PlotAxis *x, *y;
+    double left, top;    /* the axes' ends, or their logarithms */
+    double across, down; /* dots for each unit of those */
 } Trace;
+
+/* As canvas_open; close the canvas afterwards. */
+bool trace_open(Trace *trace, Grid *grid, Rect area, const PlotAxis *x, const PlotAxis *y);
 
 /* In dots; NaN for a value that the axis cannot show. */
 double trace_x(const Trace *trace, double x);

@@ -148,6 +148,13 @@ void chart_notice(Grid *grid, Rect rect, const char *format, ...)
     grid_wrap(grid, rect, 0, STYLE(TONE_DIM), text);
 }
 
+static void refit(Window *window)
+{
+    window->zoom = window->height = (Range){0};
+    window->held = (Held){0};
+    window->drawn = false;
+}
+
 Window *window_of(const Explorer *explorer)
 {
     Window *window = explorer_state(explorer, &chart_feature);
@@ -155,19 +162,14 @@ Window *window_of(const Explorer *explorer)
         window->view = explorer->view;
         window->has_cursor &= window->of_intensity && chart_shows_intensity(explorer);
         window->of_intensity = chart_shows_intensity(explorer);
-        window->zoom = (Range){0};
-        window->held = (Held){0};
-        window->drawn = false;
+        refit(window);
     }
     return window;
 }
 
 void chart_refit(Explorer *explorer)
 {
-    Window *window = window_of(explorer);
-    window->zoom = (Range){0};
-    window->held = (Held){0};
-    window->drawn = false;
+    refit(window_of(explorer));
 }
 
 Range chart_zoom(const Explorer *explorer)
@@ -220,17 +222,22 @@ bool window_rehearse(Explorer *explorer, Grid *grid, Capture *capture, void *con
 static void fit_axes(Window *window, Figure *figure, const Lens *lens)
 {
     if (strcmp(window->x.label, figure->x.label) != 0 ||
-        strcmp(window->y_label, figure->y.label) != 0)
+        strcmp(window->y.label, figure->y.label) != 0)
         window->held = (Held){0};
-    const Range zoom = {lens_x(lens, window->zoom.low), lens_x(lens, window->zoom.high)};
-    const Range y = figure->y.range;
+    /* x is fitted first and alone, since y is fitted to the part that is zoomed to. */
+    const PlotAxis y = figure->y;
     figure->y.range = (Range){1, 10};
     figure_hold(figure, &window->held);
     window->whole = figure->x.range;
     window->extent = figure_extent(figure);
-    if (axis_is_set(&(PlotAxis){.log = figure->x.log, .range = zoom}))
+    const Range zoom = {lens_x(lens, window->zoom.low), lens_x(lens, window->zoom.high)};
+    if (zoom.low > window->extent.high || zoom.high < window->extent.low)
+        window->zoom = (Range){0};
+    else if (axis_is_set(&(PlotAxis){.log = figure->x.log, .range = zoom}))
         figure->x.range = zoom;
-    figure->y.range = y;
+    figure->y.range = window->height;
+    if (!axis_is_set(&figure->y))
+        figure->y = y;
     figure_hold(figure, &window->held);
 }
 
@@ -294,7 +301,7 @@ Rect chart_show(Explorer *explorer, Chart *chart, Grid *grid, Rect rect)
     window->drawn = true;
     window->area = area;
     window->x = figure->x;
-    text_copy(window->y_label, sizeof window->y_label, figure->y.label);
+    window->y = figure->y;
     window->lens = chart->lens;
     window->axis = chart->axis;
     window->scattering = chart->scattering;

@@ -13,6 +13,7 @@ typedef struct {
     const View *view;  /* what the rest is about */
     bool of_intensity; /* the cursor comes along from one such view to another */
     Range zoom;        /* in the library's units; unset for none */
+    Range height;      /* of the y axis, as plotted; unset to follow the curves */
     bool has_cursor;
     double cursor; /* likewise; NaN puts it in the middle */
     bool no_facts;
@@ -20,8 +21,7 @@ typedef struct {
     const Composite *composite; /* whose curves the axes are held for */
     bool drawn;                 /* the rest is as it was last drawn */
     Held held;
-    PlotAxis x;
-    char y_label[LABEL_SIZE];
+    PlotAxis x, y;
     Range whole; /* x before zooming, and as far as it can zoom out: plotted units */
     Range extent;
     Lens lens;
