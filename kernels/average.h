@@ -291,6 +291,7 @@ MODEL_KERNEL(Prepare)
 {
     const int row = GROUP_INDEX * GROUP_SIZE + ITEM_INDEX;
     if (row < ints.v[LAUNCH_COUNT])
-        out[row] = (real)model_prepare(job + ((GLOBAL const int *)job)[JOB_ROWS] + row * ROW_SIZE + 1);
+        out[row] =
+            (real)model_prepare(job + ((GLOBAL const int *)job)[JOB_ROWS] + row * ROW_SIZE + 1);
 }
 #endif

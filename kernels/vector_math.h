@@ -41,7 +41,8 @@ INLINE real real_log(real x)
     const real doublings = real_of(bits_of(COUNTER) + exponent - one) - COUNTER;
     const real m = real_of(bits_of(x) - ((exponent - one) << MANTISSA_BITS));
     const real s = (m - 1.0) / (m + 1.0);
-    const real value = doublings * LN2_HEAD + (doublings * LN2_REST + 2.0 * s * atanh_over_x(s * s));
+    const real value =
+        doublings * LN2_HEAD + (doublings * LN2_REST + 2.0 * s * atanh_over_x(s * s));
     const real finite = x < (real)INFINITY ? value : x;
     const real edge = x == 0.0 ? -(real)INFINITY : (real)NAN;
     return x > 0.0 ? finite : edge;

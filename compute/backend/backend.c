@@ -38,7 +38,8 @@ bool driver_compile_failed(const char *log, Error *error)
         line = log;
     while (line > log && line[-1] != '\n')
         line--;
-    return FAIL(error, ERROR_INPUT, "cannot compile: %.*s\n%s", (int)strcspn(line, "\n"), line, log);
+    return FAIL(error, ERROR_INPUT, "cannot compile: %.*s\n%s", (int)strcspn(line, "\n"), line,
+                log);
 }
 
 size_t devices_list(BackendKind backend, unsigned threads, DeviceInfo infos[DEVICES_MAX])
@@ -99,7 +100,8 @@ bool device_supports(const DeviceInfo *info, Dtype dtype, Error *error)
 {
     const char *backend = backend_name(info->backend);
     if (dtype == DTYPE_QUAD && info->backend != BACKEND_CPU)
-        return FAIL(error, ERROR_USAGE, "dtype quad cannot run on %s; it needs device cpu", backend);
+        return FAIL(error, ERROR_USAGE, "dtype quad cannot run on %s; it needs device cpu",
+                    backend);
     if (dtype == DTYPE_DOUBLE && !info->has_double)
         return FAIL(error, ERROR_USAGE,
                     "dtype double cannot run on %s (%s), which has no double precision; "
@@ -113,8 +115,8 @@ static bool build(Program *program, const char *source, Error *error)
 {
     Device *device = program->device;
     char *key = NULL;
-    if (asprintf(&key, SASCOPE_VERSION "\n%s\n%s\n%llx\n%s", device->info.name, device->info.version,
-                 (unsigned long long)device->target, source) < 0)
+    if (asprintf(&key, SASCOPE_VERSION "\n%s\n%s\n%llx\n%s", device->info.name,
+                 device->info.version, (unsigned long long)device->target, source) < 0)
         return FAIL_MEMORY(error);
     Binary binary = {0};
     bool loaded = disk_cache_read(key, &binary) && device->driver->load(program, &binary, error);
@@ -214,7 +216,8 @@ void buffer_free(Device *device, Buffer *buffer)
 
 bool buffer_upload(Device *device, const Buffer *buffer, size_t bytes, Error *error)
 {
-    return !bytes || !device->driver->upload || device->driver->upload(device, buffer, bytes, error);
+    return !bytes || !device->driver->upload ||
+           device->driver->upload(device, buffer, bytes, error);
 }
 
 bool buffer_download(Device *device, const Buffer *buffer, size_t bytes, Error *error)

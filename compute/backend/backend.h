@@ -13,7 +13,7 @@ typedef struct {
     BackendKind backend;
     size_t number;
     char name[DEVICE_NAME_SIZE];
-    char absent[256]; /* why this back end has no device; all below is then unset */
+    char absent[256];  /* why this back end has no device; all below is then unset */
     char version[128]; /* of the driver or compiler */
     bool is_gpu, has_double, has_half_arithmetic;
     size_t units;        /* compute units, or threads */

@@ -89,9 +89,9 @@ static const char *error_text(int code)
 
 static bool check(int code, const char *doing, Error *error)
 {
-    return code == 0 ||
-           FAIL(error, ERROR_DEVICE, "cuda: the device %s while %s (%s)",
-                code == CUDA_OUT_OF_MEMORY ? "ran out of memory" : "failed", doing, error_text(code));
+    return code == 0 || FAIL(error, ERROR_DEVICE, "cuda: the device %s while %s (%s)",
+                             code == CUDA_OUT_OF_MEMORY ? "ran out of memory" : "failed", doing,
+                             error_text(code));
 }
 
 /* The context belongs to a thread, and one thread may use several devices. */

@@ -27,7 +27,8 @@ bool disk_cache_read(const char *key, Binary *binary)
     uint64_t seed, checksum;
     size_t size;
     Error ignored;
-    char *bytes = entry_path(key, path, &seed) ? file_read(path, BINARY_MAX, &size, &ignored) : NULL;
+    char *bytes =
+        entry_path(key, path, &seed) ? file_read(path, BINARY_MAX, &size, &ignored) : NULL;
     if (bytes && size > sizeof checksum) {
         size -= sizeof checksum;
         memcpy(&checksum, bytes + size, sizeof checksum);

@@ -28,10 +28,14 @@ static void load(void)
     static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2",
                                         "libnvrtc.so", "/usr/local/cuda/lib64/libnvrtc.so"};
     const Symbol symbols[] = {
-        {"nvrtcVersion", &nvrtc.version},           {"nvrtcCreateProgram", &nvrtc.create},
-        {"nvrtcCompileProgram", &nvrtc.compile},    {"nvrtcGetProgramLogSize", &nvrtc.log_size},
-        {"nvrtcGetProgramLog", &nvrtc.log},         {"nvrtcGetCUBINSize", &nvrtc.cubin_size},
-        {"nvrtcGetCUBIN", &nvrtc.cubin},            {"nvrtcDestroyProgram", &nvrtc.destroy},
+        {"nvrtcVersion", &nvrtc.version},
+        {"nvrtcCreateProgram", &nvrtc.create},
+        {"nvrtcCompileProgram", &nvrtc.compile},
+        {"nvrtcGetProgramLogSize", &nvrtc.log_size},
+        {"nvrtcGetProgramLog", &nvrtc.log},
+        {"nvrtcGetCUBINSize", &nvrtc.cubin_size},
+        {"nvrtcGetCUBIN", &nvrtc.cubin},
+        {"nvrtcDestroyProgram", &nvrtc.destroy},
         {"nvrtcGetErrorString", &nvrtc.error_text},
     };
     int major, minor;
@@ -71,9 +75,8 @@ bool nvrtc_compile(const char *source, Dtype dtype, int capability, Binary *cubi
     char architecture[32];
     snprintf(architecture, sizeof architecture, "-arch=sm_%d", capability);
     /* Division and roots to 2 ulp, as OpenCL has them. */
-    const char *const options[] = {architecture,       "-w",
-                                   "--prec-div=false", "--prec-sqrt=false",
-                                   "--ftz=true",       "-default-device",
+    const char *const options[] = {architecture,        "-w",         "--prec-div=false",
+                                   "--prec-sqrt=false", "--ftz=true", "-default-device",
                                    "--use_fast_math"};
     int code = nvrtc.compile(program, (int)COUNT_OF(options) - (dtype != DTYPE_FAST), options);
     if (code == 0)

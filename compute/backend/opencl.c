@@ -48,7 +48,8 @@ static bool has_extension(cl_device_id id, const char *name)
 {
     char extensions[16384] = "", *rest = NULL;
     clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof extensions - 1, extensions, NULL);
-    for (const char *word = strtok_r(extensions, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+    for (const char *word = strtok_r(extensions, " ", &rest); word;
+         word = strtok_r(NULL, " ", &rest))
         if (strcmp(word, name) == 0)
             return true;
     return false;
@@ -66,7 +67,8 @@ static void describe(cl_device_id id, DeviceInfo *info)
     snprintf(info->version, sizeof info->version, "driver %.100s", text);
     clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
-    clGetDeviceInfo(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits, &alignment_bits, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof alignment_bits, &alignment_bits,
+                    NULL);
     clGetDeviceInfo(id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof local_memory, &local_memory, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof(size_t), &info->group_limit, NULL);
     info->is_gpu = type & CL_DEVICE_TYPE_GPU;
@@ -124,7 +126,8 @@ static void opencl_close(Device *device)
 static const char *options(Dtype dtype)
 {
     /* Not -cl-fast-relaxed-math, under which a power law's infinity at q = 0 is undefined. */
-    return dtype == DTYPE_FAST ? "-w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero" : "-w";
+    return dtype == DTYPE_FAST ? "-w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero"
+                               : "-w";
 }
 
 static bool explain_build(const State *state, cl_program program, Error *error)
@@ -172,8 +175,8 @@ static bool opencl_load(Program *program, const Binary *binary, Error *error)
     const State *state = program->device->state;
     const unsigned char *bytes = binary->bytes;
     cl_int code;
-    cl_program module =
-        clCreateProgramWithBinary(state->context, 1, &state->id, &binary->size, &bytes, NULL, &code);
+    cl_program module = clCreateProgramWithBinary(state->context, 1, &state->id, &binary->size,
+                                                  &bytes, NULL, &code);
     if (code == CL_SUCCESS)
         code = clBuildProgram(module, 1, &state->id, options(program->dtype), NULL, NULL);
     if (code == CL_SUCCESS)
@@ -214,8 +217,9 @@ static bool opencl_allocate(Device *device, Buffer *buffer, size_t bytes, Error 
     if (code == CL_SUCCESS)
         buffer->staging = clCreateBuffer(state->context, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &code);
     if (code == CL_SUCCESS)
-        buffer->host = clEnqueueMapBuffer(state->queue, buffer->staging, CL_TRUE,
-                                          CL_MAP_READ | CL_MAP_WRITE, 0, bytes, 0, NULL, NULL, &code);
+        buffer->host =
+            clEnqueueMapBuffer(state->queue, buffer->staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                               0, bytes, 0, NULL, NULL, &code);
     return check(code, "allocating", error);
 }
 

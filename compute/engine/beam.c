@@ -86,8 +86,8 @@ bool beam_views(const Model *model, const Setting *settings, const Method *metho
     for (size_t i = 0; i < angles && i < COUNT_OF(order); i++) {
         const size_t index = theta + order[i].angle;
         if (!add_jitter(&model->parameters[index],
-                        spread_thinned(settings[index].spread, method->effort), order[i].jitter_axis,
-                        views, count, error))
+                        spread_thinned(settings[index].spread, method->effort),
+                        order[i].jitter_axis, views, count, error))
             return false;
     }
     *count = normalise(views->at, *count, method->cutoff);
@@ -112,7 +112,8 @@ void beam_moment(const Setting magnetic[3], double moment[3])
  * for both senses of flip. */
 size_t beam_channels(const Setting spin[4], double *channels)
 {
-    const double in = spin[0].value, out = spin[1].value, theta = spin[2].value, phi = spin[3].value;
+    const double in = spin[0].value, out = spin[1].value, theta = spin[2].value,
+                 phi = spin[3].value;
     const double flip = in * (1 - out) + (1 - in) * out;
     const struct {
         double weight, nuclear, theta, phi, sign;

@@ -40,7 +40,8 @@ Cells cells_plan(const Mesh *mesh, SetKind set, double mean_volume, size_t most_
     const Values *values = mesh->values;
     const Physics *physics = values->model->physics;
     const Function *functions = &physics->functions[physics->sets[set].first];
-    Cells cells = {.mesh = mesh, .factor_count = physics->sets[set].count, .per_volume = 1 / mean_volume};
+    Cells cells = {
+        .mesh = mesh, .factor_count = physics->sets[set].count, .per_volume = 1 / mean_volume};
     share_parameters(&cells, functions);
 
     /* `prepare` runs on every row, whichever factor it belongs to. */
@@ -48,8 +49,9 @@ Cells cells_plan(const Mesh *mesh, SetKind set, double mean_volume, size_t most_
     if (prepare.count && cells.factor_count > 1)
         cells.shared |= physics->functions[prepare.first].inputs.parameters & mesh->varying;
     for (size_t f = 0; f < cells.factor_count; f++)
-        cells.factors[f].derived = functions[f].inputs.derived |
-                                   (prepare.count ? physics->functions[prepare.first].inputs.derived : 0);
+        cells.factors[f].derived =
+            functions[f].inputs.derived |
+            (prepare.count ? physics->functions[prepare.first].inputs.derived : 0);
     for (unsigned left = mesh_rules(mesh); left; left &= left - 1) {
         const Inputs inputs = physics->rule_inputs[__builtin_ctz(left)];
         FactorPlan *host = host_for(&cells, inputs.parameters);
@@ -66,7 +68,8 @@ Cells cells_plan(const Mesh *mesh, SetKind set, double mean_volume, size_t most_
     for (size_t f = 0; f < cells.factor_count; f++) {
         FactorPlan *factor = &cells.factors[f];
         factor->own &= ~cells.shared;
-        factor->derived = values_affected(values, (Inputs){.derived = factor->derived}, mesh->varying);
+        factor->derived =
+            values_affected(values, (Inputs){.derived = factor->derived}, mesh->varying);
         factor->size = mesh_size(mesh, factor->own);
         factor->pieces = (factor->size + most_rows - 1) / most_rows;
         cells.count *= factor->pieces;
@@ -74,8 +77,8 @@ Cells cells_plan(const Mesh *mesh, SetKind set, double mean_volume, size_t most_
     return cells;
 }
 
-static bool add_rows(const Cells *cells, const FactorPlan *factor, size_t piece, double shared_weight,
-                     Batch *batch, Error *error)
+static bool add_rows(const Cells *cells, const FactorPlan *factor, size_t piece,
+                     double shared_weight, Batch *batch, Error *error)
 {
     const Mesh *mesh = cells->mesh;
     Values *values = mesh->values;

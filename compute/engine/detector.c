@@ -29,18 +29,20 @@ static const double approach_y[APPROACHES] = {0, 0.8660254037844386e-12, 0.86602
 static const PartResult *from_kernel(const Call *call, Points points, double *intensity)
 {
     PointSet *set = station_points(call->station, points, call->error);
-    const PartResult *result =
-        set ? part_evaluate(call->engine, call->station, call->request, call->method, set, call->error)
-            : NULL;
+    const PartResult *result = set ? part_evaluate(call->engine, call->station, call->request,
+                                                   call->method, set, call->error)
+                                   : NULL;
     if (!result)
         return NULL;
     memcpy(intensity, result->intensity, points.count * sizeof *intensity);
     if (!call->request->magnetic || !set->has_origin)
         return result;
-    const PartResult *near = evaluate(call, call->request, (Points){APPROACHES, approach_x, approach_y});
+    const PartResult *near =
+        evaluate(call, call->request, (Points){APPROACHES, approach_x, approach_y});
     for (size_t i = 0; near && i < points.count; i++)
         if (points.x[i] == 0 && points.y[i] == 0)
-            intensity[i] = (near->intensity[0] + near->intensity[1] + near->intensity[2]) / APPROACHES;
+            intensity[i] =
+                (near->intensity[0] + near->intensity[1] + near->intensity[2]) / APPROACHES;
     return near ? result : NULL;
 }
 
@@ -156,12 +158,13 @@ static const PartResult *magnetic_rings(const Call *call, const Rings *rings, do
                 settings[contrasts[k].parameter].value = k == i || k == j;
             if (!(result = evaluate(call, &unit, rings->radii)))
                 return NULL;
-            add_pair(rings, result->intensity, call->request->spin, contrasts, count, i, j, intensity);
+            add_pair(rings, result->intensity, call->request->spin, contrasts, count, i, j,
+                     intensity);
         }
     }
     if (!result)
-        error_set(call->error, ERROR_USAGE, "%s has one SLD and no angles, so it cannot be magnetic",
-                  unit.model->name);
+        error_set(call->error, ERROR_USAGE,
+                  "%s has one SLD and no angles, so it cannot be magnetic", unit.model->name);
     return result;
 }
 

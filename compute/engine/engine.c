@@ -42,7 +42,7 @@ void engine_free(Engine *engine)
 
 EngineCounts engine_counts(const Engine *engine)
 {
-    return (EngineCounts){engine->builds, engine->shop.launches};
+    return (EngineCounts){engine->builds, engine->shop.launches, engine->shop.evaluations};
 }
 
 Device *engine_device(Engine *engine, DeviceChoice choice, Notes *notes, Error *error)
@@ -50,7 +50,8 @@ Device *engine_device(Engine *engine, DeviceChoice choice, Notes *notes, Error *
     Station *station = stations_find(&engine->stations, choice, notes, error);
     if (!station)
         return NULL;
-    const bool trusted = station->trusted[DTYPE_DOUBLE] || station_trust(station, DTYPE_SINGLE, error);
+    const bool trusted =
+        station->trusted[DTYPE_DOUBLE] || station_trust(station, DTYPE_SINGLE, error);
     return trusted ? station->device : NULL;
 }
 
@@ -171,9 +172,10 @@ static bool evaluate_component(const Evaluation *e, size_t index, Parts parts)
     const size_t count = e->points.count;
     const bool beta = value_of(e, component->beta_mode, 0) > 0;
     if (beta && e->points.y)
-        return FAIL(e->error, ERROR_USAGE,
-                    "the beta approximation corrects an average over all orientations, so it has no "
-                    "detector form; set structure_factor_mode=0");
+        return FAIL(
+            e->error, ERROR_USAGE,
+            "the beta approximation corrects an average over all orientations, so it has no "
+            "detector form; set structure_factor_mode=0");
     const PartResult *form = evaluate_form(e, component, parts.total);
     if (!form)
         return false;

@@ -7,7 +7,7 @@
 #include "compute/model/sample.h"
 
 enum { POINTS_MAX = 5000000 };
-#define MESH_POINTS_MAX 1e8  /* the product of one model's numbers of size points */
+#define MESH_POINTS_MAX 1e8   /* the product of one model's numbers of size points */
 #define JITTER_POINTS_MAX 1e6 /* likewise for its angles */
 
 /* In 1/Ang, in any order. With y NULL, x is |q| and the particles are averaged over all
@@ -72,6 +72,7 @@ Device *engine_device(Engine *engine, DeviceChoice choice, Notes *notes, Error *
 typedef struct {
     size_t builds; /* model programs compiled or loaded from disk */
     size_t launches;
+    double evaluations; /* of a model's functions, each at one point */
 } EngineCounts;
 
 EngineCounts engine_counts(const Engine *engine);

@@ -176,6 +176,7 @@ bool job_launch(Job *job, const int ints[LAUNCH_INTS], size_t task_count, size_t
     prepare.groups = (statuses + prepare.group_size - 1) / prepare.group_size;
     prepare.ints[LAUNCH_COUNT] = (int)statuses;
     shop->launches++;
+    shop->evaluations += cost;
     if (!launch.buffers[1] || !launch.buffers[2] ||
         !doubles_reserve(&shop->results, result_count, error) ||
         !buffer_reserve(station->device, &station->out, out_bytes, error) ||
@@ -201,9 +202,8 @@ static bool choose_group_size(Job *job, Error *error)
     job->group_size = GROUP_SIZE_MAX;
     while (job->group_size > limit || job->group_size > job->station->info->group_limit)
         job->group_size /= 2;
-    return job->group_size > 0 ||
-           FAIL(error, ERROR_DEVICE, "%s cannot run the kernel %s", job->station->info->name,
-                job->kernel);
+    return job->group_size > 0 || FAIL(error, ERROR_DEVICE, "%s cannot run the kernel %s",
+                                       job->station->info->name, job->kernel);
 }
 
 bool job_run(Job *job, Error *error)
@@ -219,8 +219,8 @@ bool job_run(Job *job, Error *error)
     if (!choose_group_size(job, error))
         return false;
     if (job->reach.k_count > POINT_WORK_MAX / 64)
-        return FAIL(error, ERROR_USAGE, "%s: its sum has %.3g terms and the limit is %.2g", model->name,
-                    job->reach.k_count, POINT_WORK_MAX / 64);
+        return FAIL(error, ERROR_USAGE, "%s: its sum has %.3g terms and the limit is %.2g",
+                    model->name, job->reach.k_count, POINT_WORK_MAX / 64);
 
     /* A GPU wants many short cells; but cutting one factor's list repeats the others. */
     const bool factored = model->physics->sets[job->set].count > 1;
@@ -234,9 +234,10 @@ bool job_run(Job *job, Error *error)
         job->batch_share = (double)cells.next / (double)cells.count - job->done_before;
         if (shop->mesh.varying)
             values_load(shop->mesh.values, shop->mesh.settings);
-        const bool done = !shop->batch.cell_count ? method_continues(job->method, job->done_before, error)
-                          : job->kind == JOB_CURVE && model->kind >= KIND_AXIAL ? powder_run(job, error)
-                                                                                : points_run(job, error);
+        const bool done =
+            !shop->batch.cell_count ? method_continues(job->method, job->done_before, error)
+            : job->kind == JOB_CURVE && model->kind >= KIND_AXIAL ? powder_run(job, error)
+                                                                  : points_run(job, error);
         if (!done)
             return false;
     }

@@ -17,6 +17,7 @@ typedef struct {
     Doubles views, results;
     int tasks[LAUNCH_TASKS_MAX * TASK_SIZE];
     size_t launches;
+    double evaluations;
 } Workshop;
 
 typedef struct {

@@ -10,7 +10,8 @@ bool method_continues(const Method *method, double done, Error *error)
 
 Spread spread_thinned(Spread spread, double effort)
 {
-    const unsigned points = spread_points(&spread), fewer = (unsigned)fmax(7, points * fmin(effort, 1)) | 1U;
+    const unsigned points = spread_points(&spread),
+                   fewer = (unsigned)fmax(7, points * fmin(effort, 1)) | 1U;
     if (effort > 0 && effort < 1 && fewer < points)
         spread.points = fewer;
     return spread;
@@ -46,9 +47,10 @@ bool mesh_load(Mesh *mesh, Values *values, const Setting *settings, const Method
         }
     }
     if (size > MESH_POINTS_MAX)
-        return FAIL(error, ERROR_USAGE,
-                    "%s: the dispersity mesh has %.3g points and the limit is %.0e; lower some _pd_n",
-                    model->name, size, MESH_POINTS_MAX);
+        return FAIL(
+            error, ERROR_USAGE,
+            "%s: the dispersity mesh has %.3g points and the limit is %.0e; lower some _pd_n",
+            model->name, size, MESH_POINTS_MAX);
     if (!doubles_reserve(&mesh->storage, room, error))
         return false;
     double *points = mesh->storage.at;
@@ -59,7 +61,8 @@ bool mesh_load(Mesh *mesh, Values *values, const Setting *settings, const Method
         const size_t count =
             spread_sample(&spread, &model->parameters[i], settings[i].value, points, weights);
         if (count == 0)
-            return FAIL(error, ERROR_USAGE, "no point of the distribution of %s is within its limits",
+            return FAIL(error, ERROR_USAGE,
+                        "no point of the distribution of %s is within its limits",
                         model->parameters[i].name);
         mesh->axes[i] = (MeshAxis){(unsigned)count, points, weights};
         points = weights + count;
@@ -134,9 +137,11 @@ bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body 
         sum.radius += weight * (radius ? formula_value(radius) : NAN);
     }
     const double total = sum.total_weight;
-    *body = (Body){total, sum.form_volume / total, sum.shell_volume / total, sum.radius / total, NAN};
+    *body =
+        (Body){total, sum.form_volume / total, sum.shell_volume / total, sum.radius / total, NAN};
     if (!(total > 0))
-        return FAIL(error, ERROR_USAGE, "%s: no point of the distribution is %s", values->model->name,
+        return FAIL(error, ERROR_USAGE, "%s: no point of the distribution is %s",
+                    values->model->name,
                     mesh->cutoff > 0 ? "valid and over the weight cut-off" : "valid");
     if (physics->known[KNOWN_SHELL_VOLUME] >= 0 && !isfinite(body->shell_volume))
         return FAIL(error, ERROR_COMPUTE, "%s: these values give no finite volume",

@@ -44,7 +44,8 @@ double mesh_visit(const Mesh *mesh, uint64_t parameters, size_t index);
 unsigned mesh_rules(const Mesh *mesh);
 
 /* All of the body but its extent. `radius_mode` 0 leaves the radius NaN. */
-bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body *body, Error *error);
+bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body *body,
+               Error *error);
 
 /* Leaves the values at their centre. */
 Reach mesh_reach(const Mesh *mesh);

@@ -35,8 +35,8 @@ bool device_choice_parse(const char *text, DeviceChoice *choice, Error *error)
             continue;
         if (number && (kind == BACKEND_AUTO || !*number || strlen(number) > 3 ||
                        number[strspn(number, "0123456789")]))
-            return FAIL(error, ERROR_USAGE, "a device is auto, cpu, opencl[:N] or cuda[:N], not '%s'",
-                        text);
+            return FAIL(error, ERROR_USAGE,
+                        "a device is auto, cpu, opencl[:N] or cuda[:N], not '%s'", text);
         *choice = (DeviceChoice){kind, number != NULL, number ? strtoul(number, NULL, 10) : 0};
         return true;
     }

@@ -89,7 +89,8 @@ static Build *find_build(Engine *engine, Compiled *compiled, Station *station, D
         (void)FAIL_MEMORY(error);
         return NULL;
     }
-    *build = (Build){.station = station, .dtype = dtype, .program = program, .next = compiled->builds};
+    *build =
+        (Build){.station = station, .dtype = dtype, .program = program, .next = compiled->builds};
     engine->builds++;
     return compiled->builds = build;
 }
@@ -116,7 +117,8 @@ static bool choose_dtype(Job *job, const Model *model, Error *error)
                   model->name);
     /* Averaging over orientations averages the rounding along a long axis too. */
     else if ((averaged ? job->points->q_max * job->reach.width : phase) > SINGLE_PHASE_LOST)
-        notes_add(job->notes, "%s: precision is lost in fringes at q x size = %.0e; use dtype double",
+        notes_add(job->notes,
+                  "%s: precision is lost in fringes at q x size = %.0e; use dtype double",
                   model->name, phase);
     return true;
 }
@@ -126,7 +128,8 @@ static bool set_constants(Job *job, const PartRequest *request, const Body *body
     const Model *model = request->model;
     const bool by_volume = !model->has_amplitude && job->kind != JOB_PROFILE;
     job->mean_volume = by_volume ? body->shell_volume : NAN;
-    job->constants[CONSTANT_GAIN] = job->kind == JOB_PROFILE || by_volume ? 1 : 1 / body->shell_volume;
+    job->constants[CONSTANT_GAIN] =
+        job->kind == JOB_PROFILE || by_volume ? 1 : 1 / body->shell_volume;
     job->constants[CONSTANT_WEDGE] = job->reach.wedge * M_PI / 180;
     job->constant_count = CONSTANT_CHANNELS;
     if (job->kind == JOB_MAGNETIC) {
@@ -136,7 +139,8 @@ static bool set_constants(Job *job, const PartRequest *request, const Body *body
             beam_moment(request->magnetic + 3 * i, job->constants + job->constant_count);
     }
     return !job->points->detector || !model->oriented ||
-           beam_views(model, request->settings, job->method, &job->shop->views, &job->view_count, error);
+           beam_views(model, request->settings, job->method, &job->shop->views, &job->view_count,
+                      error);
 }
 
 /* From the kernels' sums to means in physical units. SLDs are in 1e-6/Ang^2 and 1/Ang is 1e8/cm. */
@@ -157,9 +161,13 @@ static void finish(const Job *job, const Model *model, PartResult *result)
         job->first[i] *= 1e-2 * body->shell_volume / body->total_weight;
     for (size_t i = job->count, count = job->points->count; i < count; i++)
         job->second[i] = job->second[count - 1 - i];
-    result->overflowed = job->dtype < DTYPE_DOUBLE && (undefined || (infinite && !job->points->has_origin));
+    result->overflowed =
+        job->dtype < DTYPE_DOUBLE && (undefined || (infinite && !job->points->has_origin));
     if (result->overflowed)
-        notes_add(job->notes, "%s: precision is lost where a value leaves the range of a float; use dtype double", model->name);
+        notes_add(
+            job->notes,
+            "%s: precision is lost where a value leaves the range of a float; use dtype double",
+            model->name);
     else if (undefined)
         notes_add(job->notes, "%s has no value at some q", model->name);
 }
@@ -209,12 +217,14 @@ static bool compute(Engine *engine, Station *station, const PartRequest *request
     return true;
 }
 
-static uint64_t request_key(const PartRequest *request, const Method *method, const PointSet *points)
+static uint64_t request_key(const PartRequest *request, const Method *method,
+                            const PointSet *points)
 {
     const Model *model = request->model;
-    const double numbers[] = {
-        method->cutoff, method->effort == 0 ? 1 : method->effort, method->dtype,   method->widen,
-        (double)points->serial,   (double)request->radius_mode,             request->profile};
+    const double numbers[] = {method->cutoff,         method->effort == 0 ? 1 : method->effort,
+                              method->dtype,          method->widen,
+                              (double)points->serial, (double)request->radius_mode,
+                              request->profile};
     uint64_t key = XXH3_64bits_withSeed(numbers, sizeof numbers, model->hash);
     /* Angles do not change a curve. */
     const size_t angles = points->detector ? 0 : model->physics->angle_count;
@@ -236,7 +246,8 @@ static PartResult *free_slot(Engine *engine)
 {
     PartResult *oldest = engine->remembered, *oldest_full = NULL;
     size_t held = 0;
-    for (PartResult *slot = engine->remembered; slot < engine->remembered + REMEMBERED_MAX; slot++) {
+    for (PartResult *slot = engine->remembered; slot < engine->remembered + REMEMBERED_MAX;
+         slot++) {
         if (slot->last_used < oldest->last_used)
             oldest = slot;
         if (!slot->storage.at || slot->last_used == engine->clock)
@@ -263,7 +274,8 @@ const PartResult *part_evaluate(Engine *engine, Station *station, const PartRequ
         result->key = 0;
         if (!compute(engine, station, request, method, points, result, error))
             return NULL;
-        if (result->overflowed && method->widen && method->dtype == DTYPE_AUTO && station->info->has_double) {
+        if (result->overflowed && method->widen && method->dtype == DTYPE_AUTO &&
+            station->info->has_double) {
             Method wider = *method;
             wider.dtype = DTYPE_DOUBLE;
             if (!compute(engine, station, request, &wider, points, result, error))

@@ -66,8 +66,8 @@ bool points_run(Job *job, Error *error)
             ints[LAUNCH_FIRST_STEP] = (int)step;
             ints[LAUNCH_STEP_COUNT] = (int)step_count;
             const size_t padded = item_count * info->lanes;
-            const double done = (double)(item * steps + item_count * (step + step_count)) /
-                                (double)(items * steps);
+            const double done =
+                (double)(item * steps + item_count * (step + step_count)) / (double)(items * steps);
             if (!job_launch(job, ints, 0, job->kind == JOB_CURVE ? 2 * padded : padded,
                             step_cost * (double)(item_count * step_count), done, error))
                 return false;

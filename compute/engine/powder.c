@@ -33,7 +33,9 @@ static double azimuths_at(const Job *job, const Orders *orders, double sine)
     if (job->shop->mesh.values->model->kind != KIND_GENERAL)
         return 1;
     const double degree = rule_degree(orders->across * sine, job_is_fine(job));
-    return floor(orders->azimuth_scale * (degree * job->reach.wedge / 360 + orders->extra_azimuths)) + 1;
+    return floor(orders->azimuth_scale *
+                 (degree * job->reach.wedge / 360 + orders->extra_azimuths)) +
+           1;
 }
 
 static Orders orders_at(const Job *job, double q)
@@ -50,7 +52,8 @@ static Orders orders_at(const Job *job, double q)
     };
     const double along = phase >= 0 ? phase : fmax(q * job->reach.extent, 0);
     const double polar = own ? 0 : job_effort(job) * rule_degree(along, job_is_fine(job)) / 4;
-    const double sizes[] = {polar, own ? 0 : azimuths_at(job, &orders, 1), 2 * inner.u, 2 * inner.v};
+    const double sizes[] = {polar, own ? 0 : azimuths_at(job, &orders, 1), 2 * inner.u,
+                            2 * inner.v};
     double dimensions = 0;
     orders.work = 1;
     for (size_t i = 0; i < COUNT_OF(sizes); i++) {
@@ -85,9 +88,9 @@ static bool flush(Queue *queue, bool last, Error *error)
     if (!count)
         return true;
     /* Tasks differ in length, so teams suit those longer than the mean. */
-    const int ints[LAUNCH_INTS] = {
-        [LAUNCH_COUNT] = (int)count,
-        [LAUNCH_TEAM] = job_team(job, count, 2 * queue->steps / (double)count)};
+    const int ints[LAUNCH_INTS] = {[LAUNCH_COUNT] = (int)count,
+                                   [LAUNCH_TEAM] =
+                                       job_team(job, count, 2 * queue->steps / (double)count)};
     queue->done += queue->cost;
     if (!job_launch(job, ints, count, 2 * count, queue->cost,
                     last ? 1 : fmin(queue->done / queue->total, 0.99), error))
@@ -132,9 +135,9 @@ static bool add_band(Queue *queue, int task[TASK_SIZE], int directions, double s
     for (int cell = 0; cell < cells; cell += cell_share) {
         for (int direction = 0; direction < directions; direction += direction_share) {
             /* Never so few tasks that they leave the device idle, however long they take. */
-            const bool full = queue->count == LAUNCH_TASKS_MAX ||
-                              (queue->cost > queue->budget &&
-                               queue->count >= 2 * job->station->info->units);
+            const bool full =
+                queue->count == LAUNCH_TASKS_MAX ||
+                (queue->cost > queue->budget && queue->count >= 2 * job->station->info->units);
             if (full && !flush(queue, false, error))
                 return false;
             task[TASK_FIRST_CELL] = cell;
@@ -189,7 +192,8 @@ static bool add_point(Queue *queue, size_t point, const Orders *orders, Error *e
     const int band = general ? RULE_STRIDE(orders->polar / BANDS_MAX + narrow) : orders->polar;
     for (int node = 0; node < orders->polar; node += band) {
         const int nodes = least(band, orders->polar - node);
-        const double *sines = rules->table.at + task[TASK_POLAR_RULE] + 1 + RULE_STRIDE(orders->polar);
+        const double *sines =
+            rules->table.at + task[TASK_POLAR_RULE] + 1 + RULE_STRIDE(orders->polar);
         task[TASK_FIRST_NODE] = node;
         task[TASK_BLOCKS] = (nodes + lanes - 1) / lanes;
         task[TASK_AZIMUTHS] =

@@ -62,7 +62,8 @@ static void write_facts(FILE *out, const Model *model)
 static void write_calls(FILE *out, const Physics *physics)
 {
     const size_t count = physics->function_count - physics->sets[SET_PREPARE].count;
-    fputs("INLINE Terms model_call(int function_number, Probe probe, GLOBAL const real *row, Node node)\n"
+    fputs("INLINE Terms model_call(int function_number, Probe probe, GLOBAL const real *row, Node "
+          "node)\n"
           "{\n    const Spin spin = probe.spin;\n    Terms terms = terms_all(0.0);\n",
           out);
     for (size_t f = 0; f < count; f++) {
@@ -78,8 +79,9 @@ static void write_calls(FILE *out, const Physics *physics)
         if ((int)f != first_of(physics, SET_POWDER))
             fprintf(out, "f == %zu ? %u : ", f, physics->functions[f].loops);
     const int k_count = physics->known[KNOWN_K_COUNT];
-    fprintf(out, "0;\n}\nINLINE int model_count(GLOBAL const real *row)\n{\n"
-                 "    return (int)row[%zu];\n}\n",
+    fprintf(out,
+            "0;\n}\nINLINE int model_count(GLOBAL const real *row)\n{\n"
+            "    return (int)row[%zu];\n}\n",
             k_count < 0 ? 0 : physics->derived[k_count].value);
 }
 

@@ -75,11 +75,15 @@ bool station_trust(Station *station, Dtype dtype, Error *error)
     }
     reals_store(dtype, station->job.host, 0, x, COUNT);
     const size_t limit = program_group_limit(program, "KnownAnswer");
-    const Launch launch = {"KnownAnswer", 1, limit < GROUP_SIZE_MAX ? limit : GROUP_SIZE_MAX, {COUNT},
+    const Launch launch = {"KnownAnswer",
+                           1,
+                           limit < GROUP_SIZE_MAX ? limit : GROUP_SIZE_MAX,
+                           {COUNT},
                            {&station->job, &station->out}};
     if (!buffer_upload(device, &station->job, COUNT * real_size(dtype), error) ||
         !program_launch(program, &launch, error) ||
-        !buffer_download(device, &station->out, real_size(dtype), error) || !device_wait(device, error))
+        !buffer_download(device, &station->out, real_size(dtype), error) ||
+        !device_wait(device, error))
         return false;
     reals_load(dtype, station->out.host, 0, &got, 1);
     station->trusted[dtype] = fabs(got / want - 1) <= tolerances[dtype];
@@ -132,7 +136,8 @@ static Station *open_choice(Stations *stations, DeviceChoice choice, bool gpu_on
 static bool may_have_gpu(void)
 {
     glob_t found;
-    const bool any = glob("/dev/{nvidiactl,kfd,dxg,mali*,dri/renderD*}", GLOB_BRACE, NULL, &found) == 0;
+    const bool any =
+        glob("/dev/{nvidiactl,kfd,dxg,mali*,dri/renderD*}", GLOB_BRACE, NULL, &found) == 0;
     globfree(&found);
     return any;
 }

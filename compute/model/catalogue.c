@@ -164,7 +164,8 @@ const Model *catalogue_model(Catalogue *catalogue, const char *name, Error *erro
     if (!strchr(name, '/') && user_path(FOLDER_DATA, file, path) && is_file(path))
         return read_model(catalogue, path, error);
     if (text_ends(name, ".py")) {
-        error_set(error, ERROR_USAGE, "%s is a SasView plug-in; a sascope model is a .c file", name);
+        error_set(error, ERROR_USAGE, "%s is a SasView plug-in; a sascope model is a .c file",
+                  name);
         return NULL;
     }
     Nearest nearest = {.word = name};
@@ -228,7 +229,8 @@ static bool read_expression(Catalogue *catalogue, const char *expression, Compos
         if (!name[0])
             return FAIL(error, ERROR_USAGE, "a model's name is missing in '%s'", expression);
         if (strpbrk(name, "()") && !text_ends(name, ".c"))
-            return FAIL(error, ERROR_USAGE, "no brackets are needed: @ binds first, then *, then +");
+            return FAIL(error, ERROR_USAGE,
+                        "no brackets are needed: @ binds first, then *, then +");
         const Model *model = catalogue_model(catalogue, name, error);
         if (!model || !join(composite, operation, model, error))
             return false;

@@ -134,7 +134,8 @@ static void add_spin(Composite *composite)
     const Parameter spin[] = {
         plain("up_frac_i", "", 0, 0, 1, ROLE_SPIN, "Fraction of incoming neutrons with spin up"),
         plain("up_frac_f", "", 0, 0, 1, ROLE_SPIN, "Fraction of counted neutrons with spin up"),
-        plain("up_theta", "degrees", 90, -180, 180, ROLE_SPIN, "Polarisation's angle from the beam"),
+        plain("up_theta", "degrees", 90, -180, 180, ROLE_SPIN,
+              "Polarisation's angle from the beam"),
         plain("up_phi", "degrees", 0, -360, 360, ROLE_SPIN, "Polarisation's turn about the beam"),
     };
     composite->spin = (int)composite->parameter_count;

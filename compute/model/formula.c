@@ -102,7 +102,8 @@ static bool define_inputs(muParserHandle_t parser, const char *text, FormulaLook
             return false;
         mupDefineVar(parser, name, value);
         if (mupGetVarNum(parser) > FORMULA_INPUTS_MAX)
-            return FAIL(error, ERROR_USAGE, "a formula may use at most %d names", FORMULA_INPUTS_MAX);
+            return FAIL(error, ERROR_USAGE, "a formula may use at most %d names",
+                        FORMULA_INPUTS_MAX);
     }
     return true;
 }

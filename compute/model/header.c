@@ -67,7 +67,8 @@ static bool read_count(Header *header, const char *text, size_t least, size_t mo
     if (!read_numbers(header, text, &number, 1))
         return false;
     if (number < (double)least || number > (double)most || number != floor(number))
-        return REFUSE(header, "%s must be a whole number from %zu to %zu", header->key, least, most);
+        return REFUSE(header, "%s must be a whole number from %zu to %zu", header->key, least,
+                      most);
     *count = (size_t)number;
     return true;
 }
@@ -129,9 +130,22 @@ static bool read_range(Header *header)
 
 static bool model_entry(Header *header)
 {
-    enum { TITLE, FAMILY, ABOUT, EQUATION, REFERENCE, KIND, PRECISION, Q, TERMS, COMPLEX, PREPARED };
-    static const char *const keys[] = {"title",     "family", "about", "equation", "reference", "kind",
-                                       "precision", "q",      "terms", "complex",  "prepared"};
+    enum {
+        TITLE,
+        FAMILY,
+        ABOUT,
+        EQUATION,
+        REFERENCE,
+        KIND,
+        PRECISION,
+        Q,
+        TERMS,
+        COMPLEX,
+        PREPARED
+    };
+    static const char *const keys[] = {"title",     "family",  "about",     "equation",
+                                       "reference", "kind",    "precision", "q",
+                                       "terms",     "complex", "prepared"};
     Model *model = header->model;
     size_t key;
     if (!read_word(header, "key", header->key, keys, COUNT_OF(keys), &key))
@@ -166,15 +180,16 @@ static bool model_entry(Header *header)
 
 static bool check_name(Header *header, const char *name)
 {
-    static const char *const taken[] = {"scale", "background", "q", "q_a", "q_b", "q_c",  "q_ab",
-                                        "q_x",   "q_y",        "k", "u",   "v",   "term", "prepared"};
+    static const char *const taken[] = {"scale", "background", "q",    "q_a",     "q_b",
+                                        "q_c",   "q_ab",       "q_x",  "q_y",     "k",
+                                        "u",     "v",          "term", "prepared"};
     const Token token = token_at(name);
     /* Mixtures and magnetism add to a name. */
     if (token.kind != TOKEN_NAME || name[token.length] || token.length > NAME_SIZE - 24)
         return REFUSE(header, "'%s' is not a name of at most %d letters, digits and _", name,
                       NAME_SIZE - 24);
-    bool used = model_find(header->model, name) >= 0 ||
-                physics_find(header->model->physics, name) >= 0;
+    bool used =
+        model_find(header->model, name) >= 0 || physics_find(header->model->physics, name) >= 0;
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         used |= strcmp(name, taken[i]) == 0;
     return !used || REFUSE(header, "the name %s is already in use", name);
@@ -182,7 +197,8 @@ static bool check_name(Header *header, const char *name)
 
 static bool read_parameter(Header *header, Parameter *parameter)
 {
-    static const char *const words[] = {"-", "size", "sld", "angle", "count", "choice", "size count"};
+    static const char *const words[] = {"-",     "size",   "sld",       "angle",
+                                        "count", "choice", "size count"};
     char *rest = header->value;
     const char *initial = next_field(&rest), *unit = next_field(&rest);
     const char *limits = next_field(&rest), *role = next_field(&rest);
@@ -217,9 +233,11 @@ static bool read_length(Header *header, Parameter *parameter, size_t *length)
     if (isdigit((unsigned char)bracket[1]))
         return read_count(header, bracket + 1, 1, MODEL_LIST_MAX, length);
     parameter->length = model_find(header->model, bracket + 1);
-    const double most = parameter->length < 0 ? 0 : header->model->parameters[parameter->length].upper;
+    const double most =
+        parameter->length < 0 ? 0 : header->model->parameters[parameter->length].upper;
     if (most < 1 || most > MODEL_LIST_MAX)
-        return REFUSE(header, "a list's length is an earlier parameter with an upper limit of 1 to %d",
+        return REFUSE(header,
+                      "a list's length is an earlier parameter with an upper limit of 1 to %d",
                       MODEL_LIST_MAX);
     *length = (size_t)most;
     return true;
@@ -287,7 +305,8 @@ static bool derived_entry(Header *header)
     const Model *model = header->model;
     Physics *physics = model->physics;
     Derived derived = {0};
-    if (!check_name(header, header->key) || !keep_formula(header, &derived.formula, header->value) ||
+    if (!check_name(header, header->key) ||
+        !keep_formula(header, &derived.formula, header->value) ||
         !has_room(header, physics->derived_count, DERIVED_MAX))
         return false;
     derived.inputs = formula_inputs(model, derived.formula);
@@ -343,7 +362,8 @@ static bool radius_entry(Header *header)
 
 static void finish_entry(Header *header)
 {
-    static const char *const sections[] = {"model", "parameters", "choices", "derived", "rules", "radius"};
+    static const char *const sections[] = {"model",   "parameters", "choices",
+                                           "derived", "rules",      "radius"};
     static bool (*const handlers[])(Header *) = {model_entry,   parameter_entry, choices_entry,
                                                  derived_entry, rules_entry,     radius_entry};
     if (header->failed || !header->entry_line)
@@ -389,8 +409,9 @@ static char *give_line(char *line, int size, void *context)
     header->indented = *start == ' ' || *start == '\t';
     const int length = (int)((stop < header->end ? stop : header->end) - start);
     if (length > LINE_MAX_BYTES) {
-        header->failed = !REFUSE(header, "line %d is over %d bytes; continue it on an indented line",
-                                 header->line, LINE_MAX_BYTES);
+        header->failed =
+            !REFUSE(header, "line %d is over %d bytes; continue it on an indented line",
+                    header->line, LINE_MAX_BYTES);
         return NULL;
     }
     snprintf(line, (size_t)size, "%.*s\n", length, start);
@@ -411,7 +432,8 @@ bool header_parse(Model *model, Error *error)
         }
     }
     if (!header.next)
-        return FAIL(error, ERROR_INPUT, "a model file starts with a /* comment */ that holds [model]");
+        return FAIL(error, ERROR_INPUT,
+                    "a model file starts with a /* comment */ that holds [model]");
     if (header.end - header.next > HEADER_MAX)
         return FAIL(error, ERROR_INPUT, "the header is over %d KiB", HEADER_MAX >> 10);
     for (const char *c = model->source; c < header.next; c++)

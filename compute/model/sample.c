@@ -146,7 +146,8 @@ bool slot_find(const Composite *composite, const char *name, Slot *slot, Error *
             if (!text_starts(name, parameter->name))
                 continue;
             const char *suffix = name + strlen(parameter->name);
-            if (strcmp(suffix, suffixes[field]) != 0 && strcmp(suffix, sasview_suffixes[field]) != 0)
+            if (strcmp(suffix, suffixes[field]) != 0 &&
+                strcmp(suffix, sasview_suffixes[field]) != 0)
                 continue;
             *slot = (Slot){i, field};
             return field == FIELD_VALUE || parameter->disperse ||

@@ -104,7 +104,8 @@ static bool add_function(Model *model, SetKind set, Token name, Error *error)
             is_list |= token_is(token, "list");
             snprintf(argument, sizeof argument, "%.*s", (int)token.length, token.start);
         } else if (token_is(token, ",") || token_is(token, ")")) {
-            if (strcmp(argument, "void") != 0 && !bind(model, set, argument, is_list, function, error))
+            if (strcmp(argument, "void") != 0 &&
+                !bind(model, set, argument, is_list, function, error))
                 return false;
             if (token_is(token, ")"))
                 break;
@@ -136,7 +137,8 @@ static bool add_set(Model *model, SetKind set, const char *stem, Error *error)
     Token before = token_at(model->source);
     for (Token token = before; token.kind; before = token, token = token_after(token)) {
         depth += token_is(token, "{") - token_is(token, "}");
-        const bool typed = token_is(before, "real") || token_is(before, "void") || token_is(before, "int");
+        const bool typed =
+            token_is(before, "real") || token_is(before, "void") || token_is(before, "int");
         if (depth || !typed || !is_named(token, stem, set <= SET_POWDER) ||
             !token_is(token_after(token), "(") || add_function(model, set, token, error))
             continue;
@@ -178,8 +180,9 @@ static bool check_sets(const Model *model, Error *error)
         return FAIL(error, ERROR_INPUT, "there is no function `amplitude` or `intensity`");
     if ((physics->terms > 1) != (writers > 0) || (writers && !model->has_amplitude) ||
         (physics->complex_terms && writers > 1))
-        return FAIL(error, ERROR_INPUT,
-                    "`real *term` is for amplitudes with `terms`, or for one factor with `complex`");
+        return FAIL(
+            error, ERROR_INPUT,
+            "`real *term` is for amplitudes with `terms`, or for one factor with `complex`");
     if (model->has_amplitude && (powder.count || model->has_pattern))
         return FAIL(error, ERROR_INPUT, "`powder` and `pattern` go with `intensity`");
     for (size_t f = 0; f < powder.count; f++) {

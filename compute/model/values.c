@@ -159,7 +159,7 @@ Formula *values_radius(Values *values, size_t mode, Error *error)
     const Model *model = values->model;
     Formula **formula = &values->radii[mode - 1];
     if (!*formula)
-        compile(values, model->physics->derived_count, model->radius_modes[mode - 1].formula, formula,
-                error);
+        compile(values, model->physics->derived_count, model->radius_modes[mode - 1].formula,
+                formula, error);
     return *formula;
 }

@@ -42,7 +42,8 @@ half total length = extent/2
 
 #include "kernels/physics/caps.h"
 
-INLINE void amplitude_caps(real q_ab, real q_c, real u, real cap_radius, real cap_height, real *term)
+INLINE void amplitude_caps(real q_ab, real q_c, real u, real cap_radius, real cap_height,
+                           real *term)
 {
     caps_slice(q_ab, q_c, u, cap_radius, cap_height, term);
 }

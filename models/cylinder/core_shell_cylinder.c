@@ -40,7 +40,8 @@ half outer diagonal = extent/2
 */
 
 /* The terms are the body, which is core and side wall, and the two end plates. */
-INLINE void amplitude_across(real q_ab, real sld_core, real sld_shell, real sld_solvent, real radius, real thickness, real *term)
+INLINE void amplitude_across(real q_ab, real sld_core, real sld_shell, real sld_solvent,
+                             real radius, real thickness, real *term)
 {
     const real core = disc(q_ab, radius), whole = disc(q_ab, radius + thickness);
     term[0] = (sld_core - sld_solvent) * core + (sld_shell - sld_solvent) * (whole - core);

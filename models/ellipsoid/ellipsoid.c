@@ -30,7 +30,8 @@ min radius = min(radius_polar, radius_equatorial)
 max radius = max(radius_polar, radius_equatorial)
 */
 
-INLINE real amplitude(real q_ab, real q_c, real sld, real sld_solvent, real radius_polar, real radius_equatorial, real volume)
+INLINE real amplitude(real q_ab, real q_c, real sld, real sld_solvent, real radius_polar,
+                      real radius_equatorial, real volume)
 {
     const real phase = sqrt(square(q_ab * radius_equatorial) + square(q_c * radius_polar));
     return (sld - sld_solvent) * volume * sphere_form(phase);

@@ -39,8 +39,11 @@ min radius = least
 max radius = most
 */
 
-INLINE real amplitude(real q_a, real q_b, real q_c, real sld, real sld_solvent, real radius_equat_minor, real radius_equat_major, real radius_polar, real volume)
+INLINE real amplitude(real q_a, real q_b, real q_c, real sld, real sld_solvent,
+                      real radius_equat_minor, real radius_equat_major, real radius_polar,
+                      real volume)
 {
-    const real phase = sqrt(square(q_a * radius_equat_minor) + square(q_b * radius_equat_major) + square(q_c * radius_polar));
+    const real phase = sqrt(square(q_a * radius_equat_minor) + square(q_b * radius_equat_major) +
+                            square(q_c * radius_polar));
     return (sld - sld_solvent) * volume * sphere_form(phase);
 }

@@ -20,7 +20,8 @@ extent = thickness
 
 INLINE real intensity(real q, real thickness, real sld, real sld_solvent)
 {
-    const real strength = 2e-4 * PI * thickness * square((sld - sld_solvent) * sinc(0.5 * q * thickness));
+    const real strength =
+        2e-4 * PI * thickness * square((sld - sld_solvent) * sinc(0.5 * q * thickness));
     const real value = strength / (q * q);
     return strength > 0.0 ? value : 0.0;
 }

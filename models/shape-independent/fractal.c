@@ -30,8 +30,10 @@ warn = fractal_dim <= 3 | no cluster has a fractal dimension over 3
 
 #include "kernels/physics/fractal.h"
 
-INLINE real intensity(real q, real volfraction, real radius, real fractal_dim, real cor_length, real sld_block, real sld_solvent, real volume, real neighbours)
+INLINE real intensity(real q, real volfraction, real radius, real fractal_dim, real cor_length,
+                      real sld_block, real sld_solvent, real volume, real neighbours)
 {
-    const real spheres = 1e-4 * volfraction * volume * square((sld_block - sld_solvent) * sphere_form(q * radius));
+    const real spheres =
+        1e-4 * volfraction * volume * square((sld_block - sld_solvent) * sphere_form(q * radius));
     return spheres * (1.0 + neighbours * fractal_decay(q * cor_length, fractal_dim));
 }

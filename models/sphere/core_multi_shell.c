@@ -34,23 +34,30 @@ typedef struct {
     real start, thickness, contrast;
 } Layer;
 
-INLINE Layer layer(int k, real core_contrast, real radius, real sld_solvent, list sld, list thickness, list sum_thickness)
+INLINE Layer layer(int k, real core_contrast, real radius, real sld_solvent, list sld,
+                   list thickness, list sum_thickness)
 {
     const int entry = k > 0 ? k - 1 : 0;
     const real is_shell = k > 0 ? 1.0 : 0.0, is_core = 1.0 - is_shell;
-    const Layer result = {is_shell * (radius + at(sum_thickness, entry)), is_core * radius + is_shell * at(thickness, entry), is_core * core_contrast + is_shell * (at(sld, entry) - sld_solvent)};
+    const Layer result = {is_shell * (radius + at(sum_thickness, entry)),
+                          is_core * radius + is_shell * at(thickness, entry),
+                          is_core * core_contrast + is_shell * (at(sld, entry) - sld_solvent)};
     return result;
 }
 
-INLINE real amplitude(real q, int k, real sld_core, real radius, real sld_solvent, list sld, list thickness, list sum_thickness)
+INLINE real amplitude(real q, int k, real sld_core, real radius, real sld_solvent, list sld,
+                      list thickness, list sum_thickness)
 {
-    const Layer l = layer(k, sld_core - sld_solvent, radius, sld_solvent, sld, thickness, sum_thickness);
+    const Layer l =
+        layer(k, sld_core - sld_solvent, radius, sld_solvent, sld, thickness, sum_thickness);
     return l.contrast * shell(q, l.start, l.thickness);
 }
 
-INLINE real profile(real r, int k, real sld_core, real radius, real sld_solvent, list sld, list thickness, list sum_thickness)
+INLINE real profile(real r, int k, real sld_core, real radius, real sld_solvent, list sld,
+                    list thickness, list sum_thickness)
 {
-    const Layer l = layer(k, sld_core - sld_solvent, radius, sld_solvent, sld, thickness, sum_thickness);
+    const Layer l =
+        layer(k, sld_core - sld_solvent, radius, sld_solvent, sld, thickness, sum_thickness);
     const real inside = r >= l.start && r < l.start + l.thickness ? l.contrast : 0.0;
     return k == 0 ? sld_solvent + inside : inside;
 }

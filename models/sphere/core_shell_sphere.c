@@ -27,12 +27,15 @@ outer radius = radius + thickness
 core radius = radius
 */
 
-INLINE real amplitude(real q, real radius, real thickness, real sld_core, real sld_shell, real sld_solvent)
+INLINE real amplitude(real q, real radius, real thickness, real sld_core, real sld_shell,
+                      real sld_solvent)
 {
-    return (sld_core - sld_solvent) * ball(q, radius) + (sld_shell - sld_solvent) * shell(q, radius, thickness);
+    return (sld_core - sld_solvent) * ball(q, radius) +
+           (sld_shell - sld_solvent) * shell(q, radius, thickness);
 }
 
-INLINE real profile(real r, real radius, real thickness, real sld_core, real sld_shell, real sld_solvent)
+INLINE real profile(real r, real radius, real thickness, real sld_core, real sld_shell,
+                    real sld_solvent)
 {
     return r < radius ? sld_core : r < radius + thickness ? sld_shell : sld_solvent;
 }

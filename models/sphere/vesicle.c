@@ -29,7 +29,8 @@ root_fraction = sqrt(volfraction)
 outer radius = outer
 */
 
-INLINE real amplitude(real q, real sld, real sld_solvent, real root_fraction, real radius, real thickness)
+INLINE real amplitude(real q, real sld, real sld_solvent, real root_fraction, real radius,
+                      real thickness)
 {
     return root_fraction * (sld - sld_solvent) * shell(q, radius, thickness);
 }

@@ -1,0 +1,170 @@
+/* What one key press costs: twelve workloads, how the time grows with the job, and every model at
+ * its defaults.
+ *
+ * usage: bench_engine [DEVICE [THREADS]] */
+#include <gsl/gsl_statistics_double.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compute/base/clock.h"
+#include "compute/instrument/instrument.h"
+#include "compute/model/assign.h"
+#include "compute/model/catalogue.h"
+
+typedef struct {
+    const char *name, *model, *varied, *settings;
+    double q_min, q_max; /* a detector reaches +-q_max */
+    size_t count;
+    bool detector;
+    double pinhole;
+} Workload;
+
+#define CURVE 0.001, 0.5, 500, false
+#define DETECTOR 0, 0.2, 128, true
+
+static const Workload workloads[] = {
+    {"sphere-pd", "sphere", "radius", "radius=60 radius_pd=0.1", CURVE, 0},
+    {"cylinder", "cylinder", "radius", "", CURVE, 0},
+    {"cylinder-pd2", "cylinder", "radius", "radius_pd=0.1 length_pd=0.2", CURVE, 0},
+    {"core-shell-cylinder-pd3", "core_shell_cylinder", "radius",
+     "thickness=10 length=300 radius_pd=0.1 radius_pd_n=15 thickness_pd=0.1 thickness_pd_n=15 "
+     "length_pd=0.1 length_pd_n=15",
+     CURVE, 0},
+    {"triaxial-pd", "triaxial_ellipsoid", "radius_polar",
+     "radius_equat_major=60 radius_polar=150 radius_polar_pd=0.1", CURVE, 0},
+    {"parallelepiped-pd3", "parallelepiped", "length_a",
+     "length_c=300 length_a_pd=0.1 length_a_pd_n=7 length_b_pd=0.1 length_b_pd_n=7 "
+     "length_c_pd=0.1 length_c_pd_n=7",
+     CURVE, 0},
+    {"barbell-pd", "barbell", "length", "length=200 length_pd=0.1 length_pd_n=15", CURVE, 0},
+    {"bcc", "bcc_paracrystal", "dnn", "d_factor=0.1", 0.05, 0.3, 500, false, 0},
+    {"charged-ellipsoid", "ellipsoid@hayter_msa", "radius_polar",
+     "radius_equatorial=35 radius_polar_pd=0.1 volfraction=0.05 charge=20 structure_factor_mode=1",
+     CURVE, 0},
+    {"smeared-core-shell", "core_shell_sphere@hardsphere", "radius",
+     "radius_pd=0.1 thickness_pd=0.1", CURVE, 0.05},
+    {"cylinder-2d-jitter", "cylinder", "radius",
+     "length=300 phi=30 radius_pd=0.1 radius_pd_n=9 theta_pd=10 theta_pd_n=21 phi_pd=10 "
+     "phi_pd_n=21",
+     DETECTOR, 0},
+    {"magnetic-2d", "core_shell_sphere", "radius",
+     "radius_pd=0.1 sld_core_M0=3 sld_core_mtheta=90 up_frac_i=0.2 up_frac_f=0.7", DETECTOR, 0},
+};
+
+enum { RUNS_MAX = 200, POINTS = 128 * 128, WORDS_MAX = 32 };
+
+static Catalogue *catalogue;
+static Instrument *instrument;
+static Method method;
+static Sample sample;
+static Report report;
+static double evaluations; /* in the last run */
+
+static void require(bool done, const Error *error)
+{
+    if (done)
+        return;
+    fprintf(stderr, "%s\n", error->text);
+    exit(1);
+}
+
+static void load(const Workload *work)
+{
+    Error error;
+    const Composite *composite = catalogue_compose(catalogue, work->model, &error);
+    require(composite, &error);
+    sample_init(&sample, composite);
+    char text[512], *rest = NULL;
+    const char *words[WORDS_MAX];
+    size_t count = 0;
+    snprintf(text, sizeof text, "%s", work->settings);
+    for (const char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        words[count++] = word;
+    require(assign_words(&sample, count, words, &error), &error);
+}
+
+/* With nothing to vary, the points move instead, which likewise leaves nothing to remember. */
+static double median_ms(const Workload *work, double budget)
+{
+    static double x[POINTS], y[POINTS], values[POINTS];
+    const size_t count = work->detector ? work->count * work->count : work->count;
+    const double last = (double)work->count - 1;
+    for (size_t i = 0; i < count; i++) {
+        const size_t column = i % work->count, row = i / work->count;
+        x[i] = work->detector ? work->q_max * (2 * (double)column - last) / last
+                              : work->q_min * pow(work->q_max / work->q_min, (double)i / last);
+        y[i] = work->q_max * (2 * (double)row - last) / last;
+    }
+    const Measurement measurement = {.axis = work->detector ? AXIS_DETECTOR : AXIS_Q,
+                                     .count = count,
+                                     .x = x,
+                                     .y = work->detector ? y : NULL,
+                                     .resolution.pinhole = work->pinhole};
+    load(work);
+    double *varied =
+        work->varied ? &sample.settings[composite_find(sample.composite, work->varied)].value : x;
+    double seconds[RUNS_MAX + 1], total = 0;
+    size_t runs = 0;
+    for (; runs <= RUNS_MAX && (runs < 2 || total < budget); runs++) {
+        Error error;
+        *varied *= 1.0001;
+        report = (Report){0};
+        evaluations = -engine_counts(instrument_engine(instrument)).evaluations;
+        const double start = clock_seconds();
+        require(
+            instrument_measure(instrument, &sample, &method, &measurement, values, &report, &error),
+            &error);
+        seconds[runs] = clock_seconds() - start;
+        evaluations += engine_counts(instrument_engine(instrument)).evaluations;
+        total += runs ? seconds[runs] : 0; /* the first run builds */
+    }
+    return 1e3 * gsl_stats_median(seconds + 1, 1, runs - 1);
+}
+
+static void time_growth(void)
+{
+    Workload work = workloads[4];
+    const double base = median_ms(&work, 0.5);
+    work.count *= 10;
+    printf("%-42s %9.1f times\n", "triaxial-pd, ten times the q points",
+           median_ms(&work, 0.5) / base);
+    work.count /= 10;
+    work.settings =
+        "radius_equat_major=60 radius_polar=150 radius_polar_pd=0.1 radius_polar_pd_n=350";
+    printf("%-42s %9.1f times\n", "triaxial-pd, ten times the sizes", median_ms(&work, 0.5) / base);
+}
+
+int main(int argc, char **argv)
+{
+    Error error;
+    require(argc < 2 || device_choice_parse(argv[1], &method.device, &error), &error);
+    Engine *engine = engine_create(argc > 2 ? (unsigned)strtoul(argv[2], NULL, 10) : 0);
+    catalogue = catalogue_create();
+    instrument = instrument_create(engine);
+
+    const Workload empty = {
+        .model = "guinier", .varied = "rg", .settings = "", .q_min = 0.1, .q_max = 0.2, .count = 2};
+    const double floor_ms = median_ms(&empty, 0.5);
+    printf("# %s, %s\n%-42s %9.3f ms\n", report.device, backend_name(report.backend),
+           "an empty job", floor_ms);
+    for (size_t i = 0; i < COUNT_OF(workloads); i++) {
+        const double ms = median_ms(&workloads[i], 1);
+        printf("%-42s %9.3f ms %10.3g evaluations\n", workloads[i].name, ms, evaluations);
+    }
+    time_growth();
+
+    puts("# each model at its defaults, on 500 points");
+    for (size_t i = 0; i < catalogue_count(catalogue); i++) {
+        Workload work = {NULL, catalogue_name(catalogue, i), NULL, "", CURVE, 0};
+        if (strstr(work.model, "_paracrystal") && !strstr(work.model, "lamellar"))
+            work.q_min = 0.02;
+        const double ms = median_ms(&work, 0.1);
+        printf("%-42s %9.3f ms %s\n", work.model, ms, dtype_names[report.dtype]);
+    }
+    instrument_free(instrument);
+    engine_free(engine);
+    catalogue_free(catalogue);
+    return 0;
+}
