@@ -7,7 +7,7 @@
 enum {
     NEIGHBOURS = 3, /* on each side of a turn */
     TURN_POINTS = 2 * NEIGHBOURS + 1,
-    LIMIT_TERMS = 4,
+    LIMIT_TERMS = 5,
     GUINIER_POINTS = 50,
     LADDER_POINTS = 16,
 };

@@ -99,6 +99,7 @@ static void the_true_rg_needs_no_guinier_region_on_screen(void **state)
     }
     assert_close(gyration_of(SAMPLE("cylinder", "radius=20", "length=400"), 1.3).radius,
                  sqrt(20 * 20 / 2.0 + 400 * 400 / 12.0), 1e-4);
+    assert_close(gyration_of(SAMPLE("lorentz", "cor_length=50"), 1.3).radius, 50 * sqrt(3), 5e-5);
     assert_close(gyration_of(SAMPLE("mono_gauss_coil", "rg=75"), 1.3).radius, 75, 1e-4);
 }
 

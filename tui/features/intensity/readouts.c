@@ -22,6 +22,12 @@ Readings live_readings(const Explorer *explorer)
                       curve->sample.settings[PARAMETER_BACKGROUND].value};
 }
 
+bool live_is_structure(const Explorer *explorer)
+{
+    const Composite *composite = explorer->setup.sample.composite;
+    return composite->component_count == 1 && composite->components[0].form->kind == KIND_STRUCTURE;
+}
+
 static bool run_gyration(ErrandJob *work, Instrument *instrument)
 {
     GyrationJob *own = (GyrationJob *)work;
@@ -100,6 +106,10 @@ static void add_quantity(const Explorer *explorer, Chart *chart, const char *nam
 
 static void add_size(const Explorer *explorer, Chart *chart, const Gyration *gyration)
 {
+    if (live_is_structure(explorer)) {
+        chart_fact(chart, "S(0)", "%s", pretty_number(gyration->forward, DIGITS).text);
+        return;
+    }
     chart_fact(chart, "I(0)", "%s", label_quantity(explorer, gyration->forward, 6, "1/cm").text);
     if (!isnan(gyration->radius))
         chart_fact(chart, "Rg", "%s (q→0)",
@@ -126,7 +136,7 @@ static void add_overview(const Explorer *explorer, Chart *chart, const Gyration 
     add_quantity(explorer, chart, "Reff", single ? body->radius : NAN, "Ang");
     shown.background -= offset;
     add_slope(chart, shown);
-    if (!isnan(gyration->fit.radius))
+    if (!isnan(gyration->fit.radius) && !live_is_structure(explorer))
         chart_fact(chart, "Guinier Rg", "%s (qRg ≤ %g)",
                    label_quantity(explorer, gyration->fit.radius, DIGITS, "Ang").text, limit);
 }

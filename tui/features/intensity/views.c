@@ -98,9 +98,7 @@ static void set_axes(const Explorer *explorer, const Intensity *intensity, PlotK
         lens->power = kind == PLOT_KRATKY ? 2 : 4;
         label_append(y->label, lens->power == 2 ? "q²I (%s⁻² cm⁻¹)" : "q⁴I (%s⁻⁴ cm⁻¹)", length);
     } else {
-        const Composite *composite = explorer->setup.sample.composite;
-        const bool structure = composite->component_count == 1 &&
-                               composite->components[0].form->kind == KIND_STRUCTURE;
+        const bool structure = live_is_structure(explorer);
         label_append(y->label, "%s%s%s", structure ? "S" : "I",
                      lens->subtract ? " − background" : "", structure ? "" : " (cm⁻¹)");
         focus_up_to(chart, kind == PLOT_LINEAR ? last_rise(live) : NAN);
