@@ -31,7 +31,6 @@ width = 2*radius
 extent = sqrt(width^2 + height^2)
 wedge = 90
 u_span = pi/2*sqrt(radius^2 + (rise_a - rise_b)^2)
-u_points = 4
 
 [rules]
 warn = height - thickness <= 4*width | the disc is drawn out to over four times its width, and its wall grows thin
@@ -41,6 +40,8 @@ equivalent cylinder excluded volume = excluded_radius(radius, thickness)
 equivalent volume sphere = sphere_radius(volume)
 radius = radius
 */
+
+#include "kernels/physics/tails.h"
 
 /* Over the unit disc the phase is P = a x + b y + A x^2 + B y^2. With Q = P - P(c), where c is its
  * stationary point, exp(i P) is the divergence of (r - c) [exp(i P) - exp(i P(c))]/(2 i Q). That
@@ -56,10 +57,10 @@ INLINE real some_bend(real bend, real slope)
     return fabs(bend) < least ? least : bend;
 }
 
-INLINE void add_edge_point(Stationary c, real x, real y, real phase, real *term)
+INLINE void add_edge_point(Stationary c, real x, real y, real phase, Phasor wave, real *term)
 {
     const real gap = phase - c.phase, outward = 1.0 - c.x * x - c.y * y;
-    const real re = cos(phase), im = sin(phase);
+    const real re = wave.re, im = wave.im;
     /* Close to Q = 0, the quotient is exp(i P) (1 - exp(-i Q))/(i Q) by its series. */
     const real narrow = REAL_BITS == 32 ? 0.3 : 0.03, g2 = gap * gap;
     const real even = 1.0 - g2 / 6.0 * (1.0 - g2 / 20.0 * (1.0 - g2 / 42.0));
@@ -67,6 +68,13 @@ INLINE void add_edge_point(Stationary c, real x, real y, real phase, real *term)
     const real inverse = 1.0 / (fabs(gap) < narrow ? 1.0 : gap);
     term[0] += outward * (fabs(gap) < narrow ? re * even + im * odd : (im - c.sin) * inverse);
     term[1] += outward * (fabs(gap) < narrow ? im * even - re * odd : (c.cos - re) * inverse);
+}
+
+/* The points at y and -y, given the phase without its part in y, and that part. */
+INLINE void add_edge_pair(Stationary c, real x, real y, real phase, Phasor wave, real side, real *term)
+{
+    add_edge_point(c, x, y, phase + side, phasor_times(wave, phasor(cos(side), sin(side))), term);
+    add_edge_point(c, x, -y, phase - side, phasor_times(wave, phasor(cos(side), -sin(side))), term);
 }
 
 INLINE real amplitude_along(real q_c, real sld, real sld_solvent, real thickness)
@@ -80,19 +88,16 @@ INLINE void amplitude_sheet(real q_a, real q_b, real q_c, real u, real radius, r
     const real a = q_a * radius, b = q_b * radius;
     const real bend_a = some_bend(q_c * rise_a, a), bend_b = some_bend(q_c * rise_b, b);
     const real c_x = -0.5 * a / bend_a, c_y = -0.5 * b / bend_b;
-    const real c_phase = 0.5 * (a * c_x + b * c_y);
+    /* The centre of mass is the origin. */
+    const real centre = 0.25 * (bend_a + bend_b), c_phase = 0.5 * (a * c_x + b * c_y) - centre;
     /* Where Q is large all round, the part with exp(i P(c)) integrates to nothing. */
     const real c_turn = fabs(c_phase) < 1e6 ? c_phase : 0.0;
     const Stationary c = {c_x, c_y, c_phase, cos(c_turn), sin(c_turn)};
     const real x = cos(0.5 * PI * u), y = sin(0.5 * PI * u);
-    /* The centre of mass is the origin. */
-    const real bent = bend_a * x * x + bend_b * y * y, centre = 0.25 * (bend_a + bend_b);
-    real sum[2] = {0.0, 0.0};
-    add_edge_point(c, x, y, bent + a * x + b * y, sum);
-    add_edge_point(c, -x, y, bent - a * x + b * y, sum);
-    add_edge_point(c, x, -y, bent + a * x - b * y, sum);
-    add_edge_point(c, -x, -y, bent - a * x - b * y, sum);
-    const real quarter = 0.25 * PI * radius * radius;
-    term[0] = quarter * (sum[0] * cos(centre) + sum[1] * sin(centre));
-    term[1] = quarter * (sum[1] * cos(centre) - sum[0] * sin(centre));
+    const real bent = bend_a * x * x + bend_b * y * y - centre, ahead = bent + a * x, behind = bent - a * x;
+    term[0] = term[1] = 0.0;
+    add_edge_pair(c, x, y, ahead, phasor(cos(ahead), sin(ahead)), b * y, term);
+    add_edge_pair(c, -x, y, behind, phasor(cos(behind), sin(behind)), b * y, term);
+    term[0] *= 0.25 * PI * radius * radius;
+    term[1] *= 0.25 * PI * radius * radius;
 }

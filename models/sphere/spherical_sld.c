@@ -46,8 +46,10 @@ failure = the Boucher shape has no finite SLD unless nu is at least 4
 outer radius = outer
 */
 
+#include "kernels/physics/uniform.h"
+
 /* How far the SLD has gone towards the next layer's, at the end of a step. */
-INLINE real progress(real shape, real nu, real step, real steps)
+UNIFORM real progress(real shape, real nu, real step, real steps)
 {
     const real z = step / steps;
     if (step <= 0.0 || step >= steps)

@@ -43,6 +43,8 @@ equivalent volume sphere = sphere_radius(volume)
 half length_a = length_a/2
 */
 
+#include "kernels/physics/uniform.h"
+
 /* 3 times the integral of r^2 cos(x r), for r from 0 to 1. */
 INLINE real ray(real x)
 {
@@ -54,15 +56,26 @@ INLINE real four_rays(real along, real a, real b)
     return ray(along + a + b) + ray(along + a - b) + ray(along - a + b) + ray(along - a - b);
 }
 
+UNIFORM real crowded(real u, real crowding)
+{
+    real power = u;
+    for (int i = 1; i < crowding; i++)
+        power *= u;
+    return power;
+}
+
+/* The surface of the body with a = 2 meets the ray towards (1, s, t) at this multiple of it. */
+UNIFORM real surface(real s, real t, real exponent_p, real root)
+{
+    return exp(-root * log1p(pow(s, 2.0 * exponent_p) + pow(t, 2.0 * exponent_p)));
+}
+
 /* The body is summed as rays from the centre towards (1, s, t) and its images in the cube. Where s
  * or t is 0 the surface is not smooth, and for small p the points must crowd there. */
-INLINE real amplitude(real q_a, real q_b, real q_c, real u, real v, real sld, real sld_solvent,
-                      real length_a, real exponent_p, real root, real crowding)
+INLINE real amplitude(real q_a, real q_b, real q_c, real u, real v, real sld, real sld_solvent, real length_a, real exponent_p, real root, real crowding)
 {
-    const real log_s = crowding * log(u), log_t = crowding * log(v);
-    const real s = exp(log_s), t = exp(log_t);
-    const real powers = exp(2.0 * exponent_p * log_s) + exp(2.0 * exponent_p * log_t);
-    const real reach = 0.5 * length_a * exp(-root * log1p(powers));
+    const real s = crowded(u, crowding), t = crowded(v, crowding);
+    const real reach = 0.5 * length_a * surface(s, t, exponent_p, root);
     const real x = q_a * reach, y = q_b * reach, z = q_c * reach;
     const real rays =
         four_rays(x, s * y, t * z) + four_rays(y, s * z, t * x) + four_rays(z, s * x, t * y);
