@@ -108,6 +108,11 @@ static wchar_t letter_for(uint8_t dots)
     return fall > 0 ? '\\' : '/';
 }
 
+static bool is_other_curve(Tone tone)
+{
+    return tone >= TONE_CURVE_1 && tone < TONE_CURVE_1 + CURVE_TONES;
+}
+
 static wchar_t glyph_for(const Canvas *canvas, uint8_t dots, const Cell *old, Style style)
 {
     if (canvas->grid->ascii) {
@@ -115,8 +120,9 @@ static wchar_t glyph_for(const Canvas *canvas, uint8_t dots, const Cell *old, St
             canvas->marker ? canvas->marker : (wchar_t)dash_letters[canvas->dash];
         return letter ? letter : letter_for(dots);
     }
-    const bool same = (old->glyph & ~0xff) == BRAILLE && old->style.tone == style.tone;
-    return (same ? old->glyph : BRAILLE) | dots;
+    const bool kin = old->style.tone == style.tone ||
+                     (is_other_curve(old->style.tone) && is_other_curve(style.tone));
+    return ((old->glyph & ~0xff) == BRAILLE && kin ? old->glyph : BRAILLE) | dots;
 }
 
 void canvas_paint(Canvas *canvas, Style style)

@@ -32,5 +32,6 @@ void canvas_line(Canvas *canvas, double x0, double y0, double x1, double y1);
 bool line_clip(double from[2], double to[2], double width, double height);
 
 /* Puts the dots made so far on the grid, in one style, and forgets them. Braille that is already
- * there in the same style is kept; anything else in those cells is replaced. */
+ * there in the same tone is kept, and curves other than the live one share cells, so that a family
+ * has no holes. Anything else in those cells is replaced. */
 void canvas_paint(Canvas *canvas, Style style);

@@ -5,7 +5,7 @@
 #include "tui/plot/frame.h"
 #include "tui/plot/trace.h"
 
-enum { SAMPLE_WIDTH = 3 };
+enum { SAMPLE_WIDTH = 3, LEGEND_WIDTH_LEAST = 28 };
 
 static bool inside(double fraction)
 {
@@ -108,26 +108,30 @@ static int cover(const Grid *grid, Rect box, const Series *const *entries, bool 
         const int width = SAMPLE_WIDTH + 2 + glyphs_width(entries[row]->label, grid->ascii);
         for (int x = 0; x < box.width && (right || x < width); x++) {
             const Cell *cell = grid_at(grid, box.x + x, box.y + row);
-            cells += cell && cell->glyph != ' ' && cell->style.tone != TONE_MARK;
+            if (cell && cell->glyph != ' ' && cell->style.tone != TONE_MARK)
+                cells++;
         }
     }
     return cells;
 }
 
-/* The emptiest corner; the lower left, where scattering leaves room, unless another is clearly
- * better. */
+/* The emptiest corner, with long labels cut short if that hides less. The lower left, where
+ * scattering leaves room, is preferred. */
 static Rect place_legend(const Grid *grid, Rect area, Rect box, const Series *const *entries)
 {
     Rect best = box;
     int least = INT_MAX;
-    for (int corner = 0; corner < 4; corner++) {
-        const bool right = corner == 1 || corner == 3, top = corner == 1 || corner == 2;
-        box.x = right ? area.x + area.width - box.width : area.x + 1;
-        box.y = top ? area.y : area.y + area.height - box.height;
-        const int cells = cover(grid, box, entries, right) + (corner > 0);
-        if (cells < least) {
-            least = cells;
-            best = box;
+    for (int cuts = 0; cuts == 0 || box.width >= LEGEND_WIDTH_LEAST;
+         cuts++, box.width = box.width * 7 / 8) {
+        for (int corner = 0; corner < 4; corner++) {
+            const bool right = corner == 1 || corner == 3, top = corner == 1 || corner == 2;
+            box.x = right ? area.x + area.width - box.width : area.x + 1;
+            box.y = top ? area.y : area.y + area.height - box.height;
+            const int cost = cover(grid, box, entries, right) + 2 * (corner > 0) + 2 * cuts;
+            if (cost < least) {
+                least = cost;
+                best = box;
+            }
         }
     }
     return best;
