@@ -8,6 +8,7 @@
 
 #include "compute/analysis/inspection.h"
 #include "compute/base/text.h"
+#include "compute/model/assign.h"
 
 /* The Guinier law holds up to this q Rg. */
 #define GUINIER_END 1.3
@@ -198,6 +199,10 @@ static void inspect_background(const Inspection *inspection)
         highest = fmax(highest, fabs(inspection->values[i] - background));
     if (highest >= background || inspection->measurement->count < RANGE_POINTS ||
         inspection->measurement->order > 1)
+        return;
+    /* Defaults that scatter nothing, as rpa's do, are the model's business to explain. */
+    Slot changes[SLOTS_MAX];
+    if (highest == 0 && assign_changes(inspection->sample, changes) == 0)
         return;
     Finding *finding = inspection_add(
         inspection, SANITY_BACKGROUND,
