@@ -22,6 +22,7 @@ void job_set_q(const Job *job, double q)
         derived |= inputs.q ? inputs.derived : 0;
     }
     values->q = q;
+    values->fine = job_is_fine(job);
     values_derive(values, derived);
 }
 

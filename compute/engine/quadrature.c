@@ -9,7 +9,7 @@ double rule_degree(double phase, bool fine)
 {
     /* Bessel functions of order n fade over n - x ~ x^(1/3). */
     const double edge = cbrtf((float)phase);
-    return phase + (fine ? 5.0 * edge + 5 : 3.0 * edge + 3);
+    return phase + (fine ? 6.0 * edge + 4 : 3.0 * edge + 3);
 }
 
 /* The ladder's step at this order is 2^shift. */

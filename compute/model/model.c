@@ -78,7 +78,7 @@ Inputs formula_inputs(const Model *model, const char *formula)
             inputs.parameters |= UINT64_C(1) << parameter;
         else if (derived >= 0)
             inputs = inputs_join(inputs, model->physics->derived[derived].inputs);
-        else if (strcmp(name, "q") == 0)
+        else if (strcmp(name, "q") == 0 || strcmp(name, "fine") == 0)
             inputs.q = true;
     }
     return inputs;

@@ -20,6 +20,8 @@ static double *lookup(void *context, const char *name, Error *error)
         return &values->value[physics->derived[derived].value + physics->derived[derived].length];
     if (strcmp(name, "q") == 0 && scope->visible < physics->derived_count)
         return &values->q;
+    if (strcmp(name, "fine") == 0 && scope->visible < physics->derived_count)
+        return &values->fine;
     error_set(error, ERROR_INPUT, "%s is neither a parameter nor an earlier derived value", name);
     return NULL;
 }

@@ -9,7 +9,7 @@
 typedef struct {
     const Model *model;
     double value[MODEL_VALUES_MAX];
-    double q;
+    double q, fine; /* for the orders of integrals: `fine` is 1 from double precision up */
     Formula *derived[DERIVED_MAX];
     Formula *rules[MODEL_LIST_MAX], *warnings[MODEL_LIST_MAX], *radii[MODEL_LIST_MAX];
 } Values;
