@@ -279,9 +279,9 @@ static void a_map_is_square_and_the_right_way_up(void **state)
     assert_int_equal(area.width, 2 * area.height);
     assert_int_equal(grid_at(&grid, area.x, area.y)->glyph, ' ');
     assert_int_equal(grid_at(&grid, area.x + area.width - 1, area.y)->style.fore,
-                     COLOUR_RGB(0xfde725));
+                     COLOUR_RGB(0xffff00));
     assert_int_equal(grid_at(&grid, area.x, area.y + area.height - 1)->style.back,
-                     COLOUR_RGB(0x440154));
+                     COLOUR_RGB(0x5f005f));
     grid.shades = true;
     heat_draw(&heat, &grid, grid_rect(&grid));
     assert_int_equal(grid_at(&grid, area.x + area.width - 1, area.y)->glyph, '@');

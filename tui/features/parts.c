@@ -129,7 +129,7 @@ static void add_structure(const PartsJob *own, size_t k, Chart *chart)
     if (component->beta_mode >= 0) {
         snprintf(name, sizeof name, "%sβ", component->prefix);
         chart_fact(chart, name, "%s",
-                   sample->settings[component->beta_mode].value ? "in use" : "not in use");
+                   sample->settings[component->beta_mode].value != 0 ? "in use" : "not in use");
     }
 }
 

@@ -160,7 +160,7 @@ static void draw_legend(const Figure *figure, Grid *grid, Rect area)
             break;
         }
         const Rect sample = rect_cut_left(&line, SAMPLE_WIDTH);
-        grid_fill(grid, sample, ' ', STYLE(TONE_LABEL));
+        grid_fill(grid, (Rect){box.x - 1, line.y, SAMPLE_WIDTH + 1, 1}, ' ', STYLE(TONE_LABEL));
         trace_sample(grid, sample, entries[row]);
         grid_append(grid, &line, STYLE(entries[row]->tone), " %s", entries[row]->label);
     }

@@ -32,6 +32,18 @@ Colour heat_colour(const Heat *heat, double fraction)
     return COLOUR_RGB(rgb);
 }
 
+/* The nearest of a terminal's 256 colours to viridis would make a quarter of it one grey. These
+ * are among the 256, follow its hues, and rise in lightness. */
+static Colour screen_colour(const Heat *heat, double fraction)
+{
+    static const uint32_t ramp[] = {0x5f005f, 0x5f0087, 0x5f00af, 0x005f87, 0x005faf,
+                                    0x008787, 0x0087af, 0x00af87, 0x5faf5f, 0x5fd75f,
+                                    0x87d75f, 0xafd75f, 0xd7d700, 0xffff00};
+    const size_t count = COUNT_OF(ramp), step = (size_t)(fraction * (double)count);
+    return heat->diverging ? heat_colour(heat, fraction)
+                           : COLOUR_RGB(ramp[step < count ? step : count - 1]);
+}
+
 void heat_hold(Heat *heat, Range *held)
 {
     if (axis_is_set(&heat->z))
@@ -96,13 +108,13 @@ static void put_levels(const Heat *heat, Grid *grid, int x, int y, double upper,
         const char *ramp = heat->diverging ? "=-. .+#" : " .:-=+*#%@";
         const double level = isnan(upper + lower) ? fmax(upper, lower) : (upper + lower) / 2;
         const size_t steps = strlen(ramp), step = (size_t)(level * (double)steps);
-        const Style style = {.fore = grid->shades ? COLOUR_NONE : heat_colour(heat, level)};
+        const Style style = {.fore = grid->shades ? COLOUR_NONE : screen_colour(heat, level)};
         grid_put(grid, x, y, (unsigned char)ramp[step < steps ? step : steps - 1], style);
     } else if (isnan(upper)) {
-        grid_put(grid, x, y, L'▄', (Style){.fore = heat_colour(heat, lower)});
+        grid_put(grid, x, y, L'▄', (Style){.fore = screen_colour(heat, lower)});
     } else {
-        const Colour back = isnan(lower) ? COLOUR_NONE : heat_colour(heat, lower);
-        grid_put(grid, x, y, L'▀', (Style){.fore = heat_colour(heat, upper), .back = back});
+        const Colour back = isnan(lower) ? COLOUR_NONE : screen_colour(heat, lower);
+        grid_put(grid, x, y, L'▀', (Style){.fore = screen_colour(heat, upper), .back = back});
     }
 }
 
@@ -139,7 +151,8 @@ static void back_with_map(const Heat *heat, Grid *grid, Rect area)
             if (!isnan(level))
                 grid_restyle(grid, (Rect){area.x + x, area.y + y, 1, 1},
                              (Style){cell->style.tone, STYLE_BOLD,
-                                     COLOUR_RGB(bright ? 0 : 0xffffff), heat_colour(heat, level)});
+                                     COLOUR_RGB(bright ? 0 : 0xffffff),
+                                     screen_colour(heat, level)});
         }
     }
 }
