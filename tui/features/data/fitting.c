@@ -40,6 +40,23 @@ static bool mark(Fitting *fitting, const Sample *sample, Slot slot, bool free, E
     return true;
 }
 
+bool measured_is_free(const Explorer *explorer, Slot slot)
+{
+    const DataState *data = explorer_state(explorer, &data_feature);
+    const Sample *sample = &explorer->setup.sample;
+    char name[SLOT_NAME_SIZE];
+    Error unused;
+    return index_of(&data->fitting, slot_name(sample->composite, slot, name)) >= 0 &&
+           fit_can_free(sample, slot, &unused);
+}
+
+void measured_set_free(Explorer *explorer, Slot slot, bool free)
+{
+    DataState *data = explorer_state(explorer, &data_feature);
+    Error unused;
+    mark(&data->fitting, &explorer->setup.sample, slot, free, &unused);
+}
+
 /* Names may have commas between them, as for --free. All are marked, or none. */
 static bool mark_named(Fitting *fitting, const Sample *sample, const Arguments *arguments,
                        bool free, Error *error)

@@ -13,3 +13,12 @@ void measured_remove(Explorer *explorer, const char *name);
 
 /* The first set on screen along that axis, or NULL. It lasts until the next command or result. */
 const DataSet *measured_first(const Explorer *explorer, Axis axis);
+
+/* The open file of that index, from 0, among those with a set on screen; false past the last.
+ * `entry` is the first that it shows. */
+bool measured_file(const Explorer *explorer, size_t index, const char **path, size_t *entry,
+                   QUnit *unit);
+
+bool measured_is_free(const Explorer *explorer, Slot slot);
+/* Does nothing for a number that cannot be free. */
+void measured_set_free(Explorer *explorer, Slot slot, bool free);

@@ -31,11 +31,7 @@ static bool same_slot(Slot a, Slot b)
 wchar_t results_mark(Explorer *explorer, void *state, Slot slot, char *note, size_t size)
 {
     const Fitting *fitting = &((const DataState *)state)->fitting;
-    Slot slots[FIT_FREE_MAX];
-    size_t count = fitting_slots(fitting, &explorer->setup.sample, slots);
-    while (count > 0 && !same_slot(slots[count - 1], slot))
-        count--;
-    if (count == 0)
+    if (!measured_is_free(explorer, slot))
         return 0;
     snprintf(note, size, "Free in a fit");
     for (size_t i = 0; fitting->has_result && i < fitting->fitted_count; i++) {

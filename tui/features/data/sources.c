@@ -125,6 +125,10 @@ static bool take_in(Explorer *explorer, DataState *data, Source *source, Error *
         loaded = NULL;
     }
     if (!loaded) {
+        /* The folder would push the cause off the row. */
+        const size_t folder = (size_t)(source->name - source->path);
+        if (text_starts(error->text, source->path))
+            text_copy(error->text, sizeof error->text, error->text + folder);
         if (!is_new)
             source->unit = source->loaded_unit;
         else if (!restored)
@@ -251,4 +255,20 @@ const DataSet *measured_first(const Explorer *explorer, Axis axis)
     const DataState *data = explorer_state(explorer, &data_feature);
     const int set = selection_find(&data->selection, axis);
     return set < 0 ? NULL : &data->selection.sets[set];
+}
+
+bool measured_file(const Explorer *explorer, size_t index, const char **path, size_t *entry,
+                   QUnit *unit)
+{
+    const DataState *data = explorer_state(explorer, &data_feature);
+    for (size_t i = 0; i < data->source_count; i++) {
+        const Source *source = data->sources[i];
+        if (source->in_memory || !source->loaded || source->entries.count == 0 || index-- > 0)
+            continue;
+        *path = source->path;
+        *entry = source->entries.numbers[0];
+        *unit = source->unit;
+        return true;
+    }
+    return false;
 }
