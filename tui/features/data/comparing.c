@@ -3,12 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compute/base/clock.h"
 #include "compute/base/text.h"
 #include "compute/model/quantity.h"
 #include "tui/features/data/state.h"
 
 /* Larger sets wait for the worker to make their pictures. */
 enum { QUICK_POINTS_MAX = 100000 };
+
+static const double STALE_SECONDS = 0.1;
 
 FitData selection_fit_data(const Selection *selection)
 {
@@ -64,9 +67,9 @@ static void cover_data(Explorer *explorer, DataState *data)
         extent.high = fmax(extent.high, picture->x[picture->count - 1]);
     }
     const bool ours = setup->q_min == data->covered.low && setup->q_max == data->covered.high;
+    data->covered = extent.low > 0 && extent.low < extent.high ? extent : (Range){0};
     if (explorer->origin == ORIGIN_STATE || (setup->q_max != 0 && !ours))
         return;
-    data->covered = extent.low > 0 && extent.low < extent.high ? extent : (Range){0};
     setup->q_min = data->covered.low;
     setup->q_max = data->covered.high;
 }
@@ -165,7 +168,9 @@ static void release(Job *job)
 static void finish(Job *job, void *context)
 {
     ComparisonJob *self = (ComparisonJob *)job;
-    DataState *data = explorer_state(context, &data_feature);
+    const Explorer *explorer = context;
+    DataState *data = explorer_state(explorer, &data_feature);
+    data->behind_since = worker_holds(explorer->worker, job->lane) ? clock_seconds() : 0;
     if (!job->done) {
         data->comparison.compared = false;
         data->comparison.error = job->error;
@@ -190,9 +195,17 @@ void comparison_request(Explorer *explorer, DataState *data)
         return;
     }
     selection_copy(explorer, data, &self->selection);
+    if (data->behind_since == 0)
+        data->behind_since = clock_seconds();
     self->job.lane = &data->comparison;
     self->job.priority = PRIORITY_NEXT;
     worker_submit(explorer->worker, &self->job);
+}
+
+bool comparison_is_stale(const DataState *data)
+{
+    return !data->comparison.compared ||
+           (data->behind_since > 0 && clock_seconds() - data->behind_since > STALE_SECONDS);
 }
 
 const char *include_unit(const DataState *data)

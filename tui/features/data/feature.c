@@ -49,8 +49,6 @@ static void reset(Explorer *explorer, void *state)
 static void update(Explorer *explorer, void *state, unsigned changed)
 {
     DataState *data = state;
-    if (changed & (CHANGED_MEASUREMENT | CHANGED_METHOD) && !data->fitting.running)
-        fitting_stop(explorer, &data->fitting);
     fitting_check(explorer, &data->fitting);
     if (data->outdated || changed & (CHANGED_SAMPLE | CHANGED_MEASUREMENT | CHANGED_METHOD))
         comparison_request(explorer, data);

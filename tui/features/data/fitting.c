@@ -164,8 +164,12 @@ bool fitting_stop(Explorer *explorer, Fitting *fitting)
 
 void fitting_check(Explorer *explorer, Fitting *fitting)
 {
+    const Setup *setup = &explorer->setup;
     if ((fitting->running || fitting->has_result) &&
-        !sample_equal(&fitting->sample, &explorer->setup.sample))
+        !(sample_equal(&fitting->sample, &setup->sample) && fitting->multiple == setup->multiple &&
+          fitting->resolution.pinhole == setup->resolution.pinhole &&
+          fitting->resolution.slit_length == setup->resolution.slit_length &&
+          fitting->resolution.slit_width == setup->resolution.slit_width))
         fitting_stop(explorer, fitting);
 }
 
@@ -237,6 +241,8 @@ static bool begin(Explorer *explorer, DataState *data, bool linear, Error *error
     fitting->has_result = fitting->moved = false;
     fitting->step = 0;
     fitting->sample = *sample;
+    fitting->resolution = explorer->setup.resolution;
+    fitting->multiple = explorer->setup.multiple;
     worker_submit(explorer->worker, &self->job);
     return true;
 }

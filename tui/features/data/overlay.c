@@ -81,7 +81,7 @@ void overlay_add(Explorer *explorer, void *state, Chart *chart)
         const char *label = difference(explorer, &selection->sets[i]);
         if (!belongs(&selection->sets[i], chart->axis) || picture->count == 0)
             continue;
-        const bool stale = explorer->curve.stale || !data->comparison.compared;
+        const bool stale = comparison_is_stale(data);
         const Series model = {.x = picture->x,
                               .y = picture->y[LAYER_MODEL],
                               .count = picture->count,
@@ -123,7 +123,9 @@ static Range residual_range(const Figure *figure)
     for (const Series *series = figure->series; series < figure->series + figure->series_count;
          series++)
         for (size_t i = 0; i < series->count; i++)
-            largest = fmax(largest, isfinite(series->y[i]) ? fabs(series->y[i]) : 0);
+            if (isfinite(series->y[i]) && series->x[i] >= figure->x.range.low &&
+                series->x[i] <= figure->x.range.high)
+                largest = fmax(largest, fabs(series->y[i]));
     for (size_t step = 2; limit < fmax(largest, 1); step++) {
         const size_t decade = step / COUNT_OF(steps);
         limit = steps[step % COUNT_OF(steps)] * pow(10, (double)decade);

@@ -1,20 +1,22 @@
 /* Chi-squared, and what a fit has found: under the panes, beside the names, and on a page. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tui/features/data/state.h"
+#include "tui/views/legend.h"
 
-enum { ROWS_LEAST = 3, GAP = 3, ITEM_SIZE = 200 };
+enum { ROWS_LEAST = 4, GAP = 3, ITEM_SIZE = 200 };
 
 /* "41.03 ± 0.52 Å": the value has as many digits as two of its error call for. */
 static void format_estimate(const Explorer *explorer, const Fitting *fitting, size_t index,
                             char *text, size_t size)
 {
     const Slot slot = fitting->fitted[index];
-    const Parameter *parameter = &fitting->sample.composite->parameters[slot.parameter];
-    Pretty unit = {""};
+    const char *own_unit = label_slot_unit(fitting->sample.composite, slot);
+    Pretty unit = {"%"};
     const double factor =
-        slot.field == FIELD_VALUE ? explorer_unit(explorer, parameter->unit, &unit) : 1;
+        slot.field == FIELD_WIDTH && !own_unit[0] ? 100 : explorer_unit(explorer, own_unit, &unit);
     const double value = factor * fitting->result.value[index];
     const double error = factor * fitting->result.error[index];
     const double digits = floor(log10(fabs(value))) - floor(log10(error)) + 2;
@@ -84,10 +86,13 @@ static void flow_misfit(Flow *flow, const Explorer *explorer, const DataState *d
     snprintf(text, sizeof text, free ? "χ²/(N-%zu)" : "χ²/N", free);
     const bool known = comparison->compared && points > free;
     flow_item(
-        flow, text, explorer->curve.stale ? TONE_STALE : TONE_VALUE,
+        flow, text, comparison_is_stale(data) ? TONE_STALE : TONE_VALUE,
         pretty_number(known ? comparison->misfit.chi2 / (double)(points - free) : NAN, 4).text);
     if (comparison->compared) {
-        snprintf(text, sizeof text, "%zu", points);
+        size_t all = 0;
+        for (size_t i = 0; i < data->selection.count; i++)
+            all += data->selection.sets[i].measurement.count;
+        snprintf(text, sizeof text, all > points ? "%zu of %zu" : "%zu", points, all);
         flow_item(flow, "N", TONE_VALUE, text);
     }
 }
@@ -103,6 +108,14 @@ static void flow_range(Flow *flow, const Explorer *explorer, const DataState *da
     snprintf(text, sizeof text, "%s to %s %s", pretty_number(factor * range.low, 4).text,
              pretty_number(range.high > 0 ? factor * range.high : INFINITY, 4).text, unit.text);
     flow_item(flow, "from", TONE_VALUE, text);
+}
+
+static bool has_note(const Notes *notes, const char *text)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        if (strcmp(notes->text[i], text) == 0)
+            return true;
+    return false;
 }
 
 static void flow_state(Flow *flow, const Explorer *explorer, const DataState *data)
@@ -123,6 +136,9 @@ static void flow_state(Flow *flow, const Explorer *explorer, const DataState *da
     }
     if (comparison->error.kind != ERROR_NONE && explorer->curve.error.kind == ERROR_NONE)
         flow_item(flow, "", TONE_ERROR, comparison->error.text);
+    for (size_t i = 0; !data->fitting.has_result && i < comparison->notes.count; i++)
+        if (!has_note(&explorer->curve.report.notes, comparison->notes.text[i]))
+            flow_item(flow, "", TONE_WARNING, comparison->notes.text[i]);
 }
 
 static void flow_warnings(Flow *flow, const Notes *notes)

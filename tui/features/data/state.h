@@ -53,6 +53,8 @@ typedef struct {
     bool moved; /* the run has changed the sample, and made its undo step */
     size_t step;
     Sample sample; /* as the run last left it: any other means that the user has stepped in */
+    Resolution resolution; /* likewise the live instrument */
+    double multiple;
 
     bool has_result;
     size_t fitted_count;
@@ -69,6 +71,7 @@ typedef struct {
     char labels[SHOWN_MAX][LABEL_SIZE];
     bool outdated; /* the selection has changed since the last comparison was asked for */
     Comparison comparison;
+    double behind_since; /* when it ceased to be that of the live sample, or 0 */
 
     bool hide_residuals;
     Range covered;  /* the range of q that was last set to cover the data */
@@ -110,6 +113,8 @@ FitData selection_fit_data(const Selection *selection);
 /* The first set along that axis, or -1. */
 int selection_find(const Selection *selection, Axis axis);
 void comparison_request(Explorer *explorer, DataState *data);
+/* Whether it has been out of date for long enough to show it. */
+bool comparison_is_stale(const DataState *data);
 Handler data_run_include;
 /* The unit of the range to include, as a Parameter spells it. */
 const char *include_unit(const DataState *data);
@@ -121,7 +126,7 @@ Handler data_run_free, data_run_fix, data_run_solve, data_run_fit;
 size_t fitting_slots(const Fitting *fitting, const Sample *sample, Slot slots[FIT_FREE_MAX]);
 /* Ends a run, and forgets the last result. False if nothing was running. */
 bool fitting_stop(Explorer *explorer, Fitting *fitting);
-/* Stops if the sample is no longer the fit's own. */
+/* Stops if the sample or the instrument is no longer the fit's own. */
 void fitting_check(Explorer *explorer, Fitting *fitting);
 
 /* ---- results.c: numbers on screen ---- */
