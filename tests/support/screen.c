@@ -91,7 +91,7 @@ char *screen_read_file(const char *name)
 
 /* ---- The process ---- */
 
-static void set_environment(void)
+void screen_set_environment(void)
 {
     static const char *const folders[][2] = {{"HOME", ""},
                                              {"XDG_CONFIG_HOME", "config"},
@@ -120,7 +120,7 @@ static void set_environment(void)
 static _Noreturn void become_explorer(const char *arguments)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    set_environment();
+    screen_set_environment();
     char *argv[ARGUMENTS_MAX + 4] = {SASCOPE_PROGRAM}, *rest;
     size_t count = 1;
     for (char *word = strtok_r(strdup(arguments), " ", &rest); word && count < ARGUMENTS_MAX;

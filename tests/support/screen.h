@@ -21,6 +21,8 @@ const char *screen_folder(void);
 /* Writes, or reads (the caller frees; NULL if absent), a file by its path in that folder. */
 void screen_write_file(const char *name, const char *text);
 char *screen_read_file(const char *name);
+/* Gives this process the environment that the explorer gets. */
+void screen_set_environment(void);
 
 /* Starts `sascope ARGUMENTS --device cpu` (split at spaces) and waits for its first screen. Words
  * of the form $NAME=VALUE set the environment instead. */

@@ -1,0 +1,169 @@
+/* Seeded random keys, commands, clicks and sizes. The long run, in a build with sanitizers:
+ *
+ *     SOAK_STEPS=100000 SOAK_SEED=2 build/tests/test_soak
+ */
+#include <malloc.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "compute/base/text.h"
+#include "tests/support/bare.h"
+#include "tui/explorer/core.h"
+
+enum { ROUNDS = 10, GROWTH_ALLOWED = 4 << 20 };
+
+/* From the sanitizers, whose allocator mallinfo2 does not see. */
+size_t sanitizer_allocated(void) __asm__("__sanitizer_get_current_allocated_bytes")
+    __attribute__((weak));
+
+static const char *const models[] = {"sphere", "cylinder", "sphere@hardsphere", "sphere+cylinder"};
+static const char *const words[] = {
+    "radius", "length", "scale", "sld", "radius_pd", "radius_pd_n", "sld_M0", "theta", "A_radius",
+    "background", "volfraction", "0", "1", "2", "0.1", "-1", "37", "1e-30", "1e30", "nan", "5nm",
+    "10%", "2*radius", "0.01:0.3", "0.001:1:50", "on", "off", "all", "next", "up", "down", "none",
+    "auto", "add", "remove", "\"", "Å", "soak.dat", "soak.sascope", "out.csv", "out.svg"};
+
+static unsigned short seed[3];
+
+static int below(size_t count)
+{
+    return (int)(nrand48(seed) % (long)count);
+}
+
+/* Never a slash or a tilde, so that files are written in the test's folder alone. */
+static Key random_key(void)
+{
+    static const Key common[] = {LEFT_KEY,  RIGHT_KEY, RIGHT_KEY,  UP_KEY,  DOWN_KEY,
+                                 ENTER_KEY, TAB_KEY,   ESCAPE_KEY, ESCAPE_KEY};
+    static const Key rare[] = {L'Å', L'漢', LEFT_KEY | WITH_SHIFT, RIGHT_KEY | WITH_CONTROL};
+    const int kind = below(20);
+    const Key key = kind < 9    ? common[below(COUNT_OF(common))]
+                    : kind < 17 ? ' ' + below(96)
+                    : kind < 18 ? 1 + below(31)
+                    : kind < 19 ? UP_KEY + below(F12_KEY - UP_KEY)
+                                : rare[below(COUNT_OF(rare))];
+    return key == '/' ? ':' : key == '~' && prompt_is_open() ? ESCAPE_KEY : key;
+}
+
+/* Any feature's command, with arguments from its own completions or from the list. */
+static void random_command(Explorer *explorer)
+{
+    const Member *member = &explorer->core->members[below(explorer->core->member_count)];
+    const Command *commands = member->feature->commands;
+    size_t count = 0;
+    while (commands && commands[count].name)
+        count++;
+    if (count == 0)
+        return;
+    char line[COMMAND_LINE_MAX];
+    size_t used = (size_t)snprintf(line, sizeof line, "%s ", commands[below(count)].name);
+    if (text_starts(line, "bind") || text_starts(line, "unbind"))
+        return;
+    for (int left = below(4); left > 0; left--) {
+        Completion offered;
+        completion_find(explorer, line, &offered);
+        used += (size_t)snprintf(line + used, sizeof line - used, "%s ",
+                                 offered.count && below(3) ? offered.matches[below(offered.count)]
+                                                           : words[below(COUNT_OF(words))]);
+        completion_free(&offered);
+    }
+    command_from_user(explorer, line, NULL);
+}
+
+/* Keeps to programs that have been built, since a compiler would take all the time. */
+static void rein_in(Explorer *explorer)
+{
+    bool known = false;
+    for (size_t i = 0; i < COUNT_OF(models); i++)
+        known |= strcmp(explorer->setup.sample.composite->expression, models[i]) == 0;
+    Error error;
+    if (!known || below(300) == 0)
+        sample_init(&explorer->setup.sample,
+                    catalogue_compose(explorer->catalogue, models[below(COUNT_OF(models))], &error));
+    explorer->method.device = (DeviceChoice){.backend = BACKEND_CPU};
+    if (explorer->method.dtype != DTYPE_DOUBLE)
+        explorer->method.dtype = DTYPE_AUTO;
+}
+
+static void step(Explorer *explorer, Grid *grid)
+{
+    const int kind = below(100);
+    if (kind < 70)
+        explorer_handle(explorer, (Event){.key = random_key()});
+    else if (kind < 90)
+        random_command(explorer);
+    else if (kind < 97)
+        explorer_handle(explorer, (Event){.kind = EVENT_MOUSE,
+                                          .mouse = {(MouseAction)below(4), below(120), below(40)}});
+    else
+        assert_true(grid_resize(grid, 1 + below(below(2) ? 250 : 100), 1 + below(70)));
+    rein_in(explorer);
+    poll(&(struct pollfd){.fd = worker_descriptor(explorer->worker), .events = POLLIN}, 1,
+         worker_status(explorer->worker).busy && below(4) == 0 ? 2 : 0);
+    if (!explorer_advance(explorer))
+        return;
+    explorer_draw(explorer, grid);
+    for (int i = 0; i < grid->width * grid->height; i++) {
+        const wchar_t glyph = grid->cells[i].glyph;
+        assert_true(glyph == 0 || (glyph >= ' ' && (glyph < 0x7f || (!grid->ascii && glyph >= 0xa0))));
+    }
+}
+
+/* Whatever state the steps have left can be saved and opened, and then put behind. */
+static void check_recovery(Explorer *explorer)
+{
+    Error error;
+    char *text = explorer_snapshot(explorer);
+    if (sample_check(&explorer->setup.sample, NULL, &error) &&
+        !explorer_restore(explorer, ORIGIN_STATE, text, &error))
+        fail_msg("%s, in:\n%s", error.text, text);
+    free(text);
+    for (int i = 0; i < 8; i++)
+        explorer_handle(explorer, (Event){.key = ESCAPE_KEY});
+    assert_done(explorer_restore(explorer, ORIGIN_STATE,
+                                 "model sphere\ncutoff 0\ndata soak.dat\nset radius 60", &error),
+                &error);
+    history_free(explorer);
+    explorer_settle(explorer);
+    assert_close(explorer->curve.values[0], 2260.319, 1e-3);
+}
+
+static size_t allocated(void)
+{
+    const struct mallinfo2 info = mallinfo2();
+    return sanitizer_allocated ? sanitizer_allocated() : info.uordblks + info.hblkhd;
+}
+
+static long setting(const char *name, long usual)
+{
+    const char *text = getenv(name);
+    return text ? strtol(text, NULL, 10) : usual;
+}
+
+static void random_use_breaks_nothing(void **state)
+{
+    (void)state;
+    const long steps = setting("SOAK_STEPS", testing_all() ? 10000 : 2000);
+    seed[1] = (unsigned short)setting("SOAK_SEED", 1);
+    Explorer *explorer = bare_start("sphere");
+    bare_run(explorer, "unbind $");
+    Grid grid = {0};
+    assert_true(grid_resize(&grid, 100, 30));
+    for (int round = 0; round < ROUNDS; round++) {
+        screen_write_file("soak.dat", "0.01 900 9\n0.02 800 9\n0.04 400 9\n0.08 20 2\n0.16 1 1\n");
+        for (long i = 0; i < steps / ROUNDS; i++)
+            step(explorer, &grid);
+        screen_write_file("soak.dat", "0.01 900 9\n0.02 800 9\n0.04 400 9\n0.08 20 2\n0.16 1 1\n");
+        check_recovery(explorer);
+        print_message("round %d: %.1f MB allocated\n", round + 1, 1e-6 * (double)allocated());
+    }
+    grid_free(&grid);
+    bare_free(explorer);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(random_use_breaks_nothing)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
