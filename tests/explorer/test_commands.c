@@ -23,23 +23,28 @@ static int stop(void **state)
     return 0;
 }
 
+static bool is_live(const Core *core, const Binding *binding)
+{
+    for (const Shortcut *shortcut = core->shortcuts; shortcut; shortcut = shortcut->next)
+        if (strcmp(shortcut->name, binding->key) == 0 &&
+            strcmp(shortcut->scope, binding->scope ? binding->scope : "") == 0)
+            return strcmp(shortcut->command, binding->command) == 0;
+    return false;
+}
+
 static void names_and_keys_are_used_once(void **state)
 {
     Explorer *explorer = *state;
-    const Core *core = explorer->core;
-    size_t bindings = 0, shortcuts = 0;
+    Core *core = explorer->core;
     EACH_MEMBER(member, core)
     {
         for (const Command *command = member->feature->commands; command && command->name; command++)
             if (command_find(explorer, command->name, NULL) != command || !command->help)
                 fail_msg("the command %s is defined twice, or has no help", command->name);
-        for (const Binding *key = member->feature->bindings; key && key->key; key++, bindings++)
-            if (!command_of_line(explorer, key->command))
-                fail_msg("the key %s runs no command", key->key);
+        for (const Binding *key = member->feature->bindings; key && key->key; key++)
+            if (!command_of_line(explorer, key->command) || !is_live(core, key))
+                fail_msg("the key %s does not run '%s'", key->key, key->command);
     }
-    for (const Shortcut *shortcut = core->shortcuts; shortcut; shortcut = shortcut->next)
-        shortcuts++;
-    assert_int_equal(shortcuts, bindings);
     for (size_t i = 0; i < core->view_count; i++)
         for (size_t k = 0; k < i; k++)
             assert_string_not_equal(core->views[i].view->name, core->views[k].view->name);
@@ -337,8 +342,8 @@ static void check_preview(Engine *engine, const Composite *composite, const Prev
     sample_init(&sample, composite);
     double intensity[PREVIEW_POINTS_MAX];
     Error error;
-    assert_done(engine_evaluate(engine, &sample, &(Method){{BACKEND_CPU}, DTYPE_DOUBLE},
-                                (Points){preview->count, preview->q}, intensity, NULL, &error),
+    assert_done(engine_evaluate(engine, &sample, &(Method){.device.backend = BACKEND_CPU, .dtype = DTYPE_DOUBLE},
+                                (Points){preview->count, preview->q, NULL}, intensity, NULL, &error),
                 &error);
     for (size_t i = 0; i < preview->count; i++)
         if (!(fabs(preview->intensity[i] - intensity[i]) <= 1e-3 * fabs(intensity[i])))

@@ -31,7 +31,7 @@ static int below(size_t count)
     return (int)(nrand48(seed) % (long)count);
 }
 
-/* Never a slash or a tilde, so that files are written in the test's folder alone. */
+/* Never the makings of a path, so that files are written in the test's folder alone. */
 static Key random_key(void)
 {
     static const Key common[] = {LEFT_KEY,  RIGHT_KEY, RIGHT_KEY,  UP_KEY,  DOWN_KEY,
@@ -43,7 +43,7 @@ static Key random_key(void)
                     : kind < 18 ? 1 + below(31)
                     : kind < 19 ? UP_KEY + below(F12_KEY - UP_KEY)
                                 : rare[below(COUNT_OF(rare))];
-    return key == '/' ? ':' : key == '~' && prompt_is_open() ? ESCAPE_KEY : key;
+    return key == '/' ? ':' : (key == '~' || key == '.') && prompt_is_open() ? ESCAPE_KEY : key;
 }
 
 /* Any feature's command, with arguments from its own completions or from the list. */

@@ -54,7 +54,7 @@ static void keys_and_signals_are_taken_during_a_build(void **state)
     (void)state;
     static const int signals[] = {SIGTERM, SIGHUP, SIGINT};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        char radius[8];
+        char radius[16];
         snprintf(radius, sizeof radius, "%d", 300 + signals[i]);
         Screen *screen = start_stuck("sphere");
         screen_command(screen, "set radius %s", radius);

@@ -181,6 +181,7 @@ static void accept(Curve *curve, CurveJob *self)
     curve->sample = self->job.sample;
     curve->report = self->job.report;
     curve->seconds = self->seconds;
+    curve->built = self->job.built && !self->job.interim;
     curve->coarse = self->job.interim;
     curve->error = (Error){0};
     curve->stale = false;

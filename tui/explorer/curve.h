@@ -14,6 +14,7 @@ typedef struct {
     Sample sample;
     Report report;
     double seconds;
+    bool built;  /* so `seconds` includes compiling or loading */
     bool coarse; /* a quick, rough result; the converged one follows */
 
     bool stale;           /* it has been out of date for long enough to show it */

@@ -302,5 +302,6 @@ void picker_open(Explorer *explorer, Picking picking)
     for (int i = 0; current && i < picker->count; i++)
         if (picker->lines[i].model == current)
             picker->at = i;
+    picker->top = picker->at - 8; /* with its neighbours in sight */
     panel_open(explorer, &picker->panel);
 }

@@ -263,7 +263,7 @@ static bool open_state(Explorer *explorer, void *state, const Arguments *argumen
     char longer[PATH_MAX];
     snprintf(longer, sizeof longer, "%s%s", path, SUFFIX);
     return open_path(explorer, state,
-                     access(path, F_OK) != 0 && access(longer, F_OK) == 0 ? longer : path, false,
+                     !state_is_file(path) && access(longer, F_OK) == 0 ? longer : path, false,
                      error);
 }
 

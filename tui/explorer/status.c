@@ -10,6 +10,8 @@ static void describe_time(const Curve *curve, char *text, size_t size)
     const double ms = 1e3 * curve->seconds;
     if (!curve->values)
         text[0] = '\0';
+    else if (curve->built && ms >= 100)
+        snprintf(text, size, " · built in %.1f s", curve->seconds);
     else if (ms >= 999.5)
         snprintf(text, size, " · %.1f s", curve->seconds);
     else
