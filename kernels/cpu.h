@@ -33,6 +33,7 @@ typedef long double real;
 #define VECTORISE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #define UNROLL _Pragma("GCC unroll 16")
 #endif
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define EACH_LANE(i) VECTORISE for (int i = 0; (i) < LANES; (i)++)
 
 #if REAL_BITS <= 64
