@@ -127,3 +127,19 @@ char *assemble(const DeviceInfo *info, const char *dialect, const char *source, 
     free(text);
     return NULL;
 }
+
+void assembled_write_place(FILE *out, const char *assembled, long line)
+{
+    const char *file = "program\"";
+    long own_line = 1;
+    for (const char *text = assembled; text && line > 1; line--, own_line++) {
+        char *rest;
+        if (text_starts(text, "#line ")) {
+            own_line = strtol(text + strlen("#line "), &rest, 10) % 100000000 - 1;
+            file = text_starts(rest, " \"") ? rest + 2 : file;
+        }
+        text = strchr(text, '\n');
+        text = text ? text + 1 : NULL;
+    }
+    fprintf(out, "%.*s:%ld", (int)strcspn(file, "\"\n"), file, own_line);
+}

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compute/backend/assemble.h"
 #include "compute/backend/driver.h"
 #include "compute/base/text.h"
 
@@ -130,7 +131,20 @@ static const char *options(Dtype dtype)
                                : "-w";
 }
 
-static bool explain_build(const State *state, cl_program program, Error *error)
+/* NVIDIA's compiler ignores #line, and calls every place "<kernel>:N". */
+static void write_log(FILE *out, const char *log, const char *source)
+{
+    static const char mark[] = "<kernel>:";
+    for (const char *found; (found = strstr(log, mark));) {
+        fwrite(log, 1, (size_t)(found - log), out);
+        char *rest;
+        assembled_write_place(out, source, strtol(found + strlen(mark), &rest, 10));
+        log = rest;
+    }
+    fputs(log, out);
+}
+
+static bool explain_build(const State *state, cl_program program, const char *source, Error *error)
 {
     size_t size = 0;
     clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
@@ -138,7 +152,13 @@ static bool explain_build(const State *state, cl_program program, Error *error)
     if (!log)
         return FAIL_MEMORY(error);
     clGetProgramBuildInfo(program, state->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    driver_compile_failed(log, error);
+    char text[sizeof error->text] = "";
+    FILE *out = fmemopen(text, sizeof text - 1, "w");
+    if (out) {
+        write_log(out, log, source);
+        fclose(out);
+    }
+    driver_compile_failed(text, error);
     free(log);
     return false;
 }
@@ -164,7 +184,7 @@ static bool opencl_compile(Device *device, const char *source, Dtype dtype, Bina
         return false;
     code = clBuildProgram(program, 1, &state->id, options(dtype), NULL, NULL);
     const bool done = code == CL_BUILD_PROGRAM_FAILURE
-                          ? explain_build(state, program, error)
+                          ? explain_build(state, program, source, error)
                           : check(code, "compiling", error) && save_binary(program, binary, error);
     clReleaseProgram(program);
     return done;

@@ -28,6 +28,14 @@ typedef struct {
     bool limited;
 } Orders;
 
+/* The directions for one q: a task for each band, with all but its point and its ranges. */
+typedef struct {
+    double q, step_cost;
+    bool limited;
+    size_t band_count;
+    int bands[BANDS_MAX][TASK_SIZE];
+} Plan;
+
 static double azimuths_at(const Job *job, const Orders *orders, double sine)
 {
     if (job->shop->mesh.values->model->kind != KIND_GENERAL)
@@ -123,13 +131,14 @@ static int least(int a, int b)
 }
 
 /* Queues every direction of a band for every cell. */
-static bool add_band(Queue *queue, int task[TASK_SIZE], int directions, double step_cost,
-                     Error *error)
+static bool add_band(Queue *queue, int task[TASK_SIZE], double step_cost, Error *error)
 {
     const Job *job = queue->job;
+    const int directions = task[TASK_BLOCKS] * task[TASK_AZIMUTHS];
     const int cells = (int)job->shop->batch.cell_count;
     const double team = (double)job->group_size;
-    const double steps = fmin(fmax(queue->task_cost / step_cost, team), TASK_STEPS_MAX * team);
+    const double fit = queue->task_cost / step_cost, most = TASK_STEPS_MAX * team;
+    const double steps = fit < team ? team : fit > most ? most : fit;
     const int direction_share = share_of(directions, steps);
     const int cell_share = share_of(cells, steps / direction_share);
     for (int cell = 0; cell < cells; cell += cell_share) {
@@ -153,55 +162,71 @@ static bool add_band(Queue *queue, int task[TASK_SIZE], int directions, double s
 }
 
 /* A model's own average: both halves of the u rule, for every v and k. */
-static bool add_own_average(Queue *queue, int task[TASK_SIZE], const Orders *orders,
-                            double step_cost, Error *error)
+static bool plan_own_average(const Job *job, const Orders *orders, Plan *plan, Error *error)
 {
-    const Job *job = queue->job;
     const Physics *physics = job->shop->mesh.values->model->physics;
     const unsigned loops = physics->functions[physics->sets[SET_POWDER].first].loops;
     const int lanes = (int)job->station->info->lanes;
+    int *task = plan->bands[0];
     task[TASK_POLAR_RULE] = task[TASK_U_RULE];
     task[TASK_BLOCKS] = (orders->u + lanes - 1) / lanes;
-    const double directions = 2.0 * task[TASK_BLOCKS] * (loops & LOOP_V ? 2 * orders->v : 1) *
-                              (loops & LOOP_K ? floor(job->reach.k_count) : 1);
-    if (directions > 2e9)
+    const double lines = 2.0 * (loops & LOOP_V ? 2 * orders->v : 1) *
+                         (loops & LOOP_K ? floor(job->reach.k_count) : 1);
+    if (lines * task[TASK_BLOCKS] > 2e9)
         return FAIL(error, ERROR_COMPUTE, "the powder average has too many points");
-    return directions < 1 || add_band(queue, task, (int)directions, step_cost, error);
+    task[TASK_AZIMUTHS] = (int)lines;
+    plan->band_count = lines >= 1;
+    return true;
 }
 
-static bool add_point(Queue *queue, size_t point, const Orders *orders, Error *error)
+/* Circles near the pole are short, so bands of them get fewer azimuths. */
+static void plan_bands(const Job *job, const Orders *orders, Plan *plan)
 {
-    const Job *job = queue->job;
-    Rules *rules = &job->shop->rules;
     const int lanes = (int)job->station->info->lanes;
-    int task[TASK_SIZE] = {
-        [TASK_POINT] = (int)point,
-        [TASK_POLAR_RULE] = rules_find(rules, orders->polar, error),
-        [TASK_U_RULE] = rules_find(rules, orders->u, error),
-        [TASK_V_RULE] = rules_find(rules, orders->v, error),
-    };
-    if (!task[TASK_POLAR_RULE] || !task[TASK_U_RULE] || !task[TASK_V_RULE])
-        return false;
-    const double step_cost = lanes * job_cell_cost(job, orders->u, orders->v);
-    if (job->set == SET_POWDER)
-        return add_own_average(queue, task, orders, step_cost, error);
-
-    /* Circles near the pole are short, so bands of them get fewer azimuths. */
     const bool general = job->shop->mesh.values->model->kind == KIND_GENERAL;
     const int narrow = job->group_size == 1 ? RULE_PADDING : BAND_NODES_MIN;
     const int band = general ? RULE_STRIDE(orders->polar / BANDS_MAX + narrow) : orders->polar;
+    const double *sines = job->shop->rules.table.at + plan->bands[0][TASK_POLAR_RULE] + 1 +
+                          RULE_STRIDE(orders->polar);
     for (int node = 0; node < orders->polar; node += band) {
         const int nodes = least(band, orders->polar - node);
-        const double *sines =
-            rules->table.at + task[TASK_POLAR_RULE] + 1 + RULE_STRIDE(orders->polar);
+        int *task = memmove(plan->bands[plan->band_count++], plan->bands[0], sizeof *plan->bands);
         task[TASK_FIRST_NODE] = node;
         task[TASK_BLOCKS] = (nodes + lanes - 1) / lanes;
         task[TASK_AZIMUTHS] =
             (int)fmin(azimuths_at(job, orders, sines[node + nodes - 1]), 2 * POINT_WORK_MAX / band);
-        if (!add_band(queue, task, task[TASK_BLOCKS] * task[TASK_AZIMUTHS], step_cost, error))
-            return false;
     }
+}
+
+static bool make_plan(const Job *job, double q, Plan *plan, Error *error)
+{
+    Rules *rules = &job->shop->rules;
+    const Orders orders = orders_at(job, q);
+    int *task = plan->bands[0];
+    plan->q = q;
+    plan->limited = orders.limited;
+    plan->band_count = 0;
+    plan->step_cost = (double)job->station->info->lanes * job_cell_cost(job, orders.u, orders.v);
+    if (!(task[TASK_POLAR_RULE] = rules_find(rules, orders.polar, error)) ||
+        !(task[TASK_U_RULE] = rules_find(rules, orders.u, error)) ||
+        !(task[TASK_V_RULE] = rules_find(rules, orders.v, error)))
+        return false;
+    if (job->set == SET_POWDER)
+        return plan_own_average(job, &orders, plan, error);
+    plan_bands(job, &orders, plan);
     return true;
+}
+
+/* Planning a small job takes longer than running it, so neighbours share a plan: that of the next
+ * q with only four bits after its leading one. A model's own orders need not rise with q, so they
+ * get the exact one. */
+static double planning_q(double q, bool exact)
+{
+    uint64_t bits;
+    memcpy(&bits, &q, sizeof bits);
+    bits |= exact ? 0 : (UINT64_C(1) << 48) - 1;
+    memcpy(&q, &bits, sizeof q);
+    return q;
 }
 
 /* Evaluations in the whole batch, from a sample of the points. */
@@ -225,12 +250,21 @@ bool powder_run(Job *job, Error *error)
     set_budget(&queue);
     const double *q = job->points->values.at;
     double unconverged = INFINITY;
+    bool exact = false;
+    for (Known known = KNOWN_PHASE; known < KNOWN_COUNT; known++)
+        exact |= values_known_inputs(job->shop->mesh.values, known).q;
+    Plan plan = {.q = -1};
     for (size_t i = 0; i < job->count; i++) {
-        const Orders orders = orders_at(job, q[i]);
-        if (orders.limited)
-            unconverged = fmin(unconverged, q[i]);
-        if (!add_point(&queue, i, &orders, error))
+        const double planned = planning_q(q[i], exact);
+        if (planned != plan.q && !make_plan(job, planned, &plan, error))
             return false;
+        if (plan.limited)
+            unconverged = fmin(unconverged, q[i]);
+        for (size_t band = 0; band < plan.band_count; band++) {
+            plan.bands[band][TASK_POINT] = (int)i;
+            if (!add_band(&queue, plan.bands[band], plan.step_cost, error))
+                return false;
+        }
     }
     if (isfinite(unconverged) && job->done_before == 0)
         job_note_unconverged(job, unconverged);
