@@ -30,7 +30,7 @@ extent = (count - 1)*d_spacing + 2*(length_tail + length_head)
 
 [rules]
 rule = d_spacing > 0 | the repeat distance must be above 0
-rule = d_spacing >= 2*(length_tail + length_head) | the bilayers overlap: d_spacing is less than
+require = d_spacing >= 2*(length_tail + length_head) | the bilayers overlap: d_spacing is less than
   2 (length_tail + length_head)
 rule = Nlayers <= 1e5 | the sum over pairs is limited to 100000 layers
 */

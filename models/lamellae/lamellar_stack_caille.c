@@ -27,7 +27,7 @@ extent = (count - 1)*d_spacing + thickness
 
 [rules]
 rule = d_spacing > 0 | the repeat distance must be above 0
-rule = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
+require = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
 rule = Nlayers <= 1e5 | the sum over pairs is limited to 100000 layers
 */
 #include "kernels/physics/bilayer.h"

@@ -28,7 +28,7 @@ share_more = Nlayers - fewer
 extent = (Nlayers - 1)*d_spacing + thickness
 
 [rules]
-rule = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
+require = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
 warn = sigma_d <= 0.5 | sigma_d is a fraction of d_spacing, and at this size no order is left
 */
 #include "kernels/physics/bilayer.h"

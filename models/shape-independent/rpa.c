@@ -66,7 +66,7 @@ typedef struct {
 } Melt;
 
 typedef struct {
-    real at[3][3];
+    real entry[3][3];
 } Matrix;
 
 INLINE Melt melt_of(real case_num, list N, list b, real size_a, real size_b, real size_c,
@@ -126,7 +126,7 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
         EACH(j, 3) {
             const real si = melt->size[i], sj = melt->size[j];
             const real carried = total * si * sj - sizes * (si * sums[j] + sj * sums[i]);
-            ideal.at[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
+            ideal.entry[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
         }
     return ideal;
 }
@@ -137,9 +137,9 @@ INLINE Matrix melt_response(const Melt *melt, const Matrix *ideal)
     Matrix response;
     EACH(i, 3)
         EACH(j, 3) {
-            response.at[i][j] = i == j ? 1.0 : 0.0;
+            response.entry[i][j] = i == j ? 1.0 : 0.0;
             EACH(n, 3)
-                response.at[i][j] += ideal->at[i][n] * melt->mixing[n][j];
+                response.entry[i][j] += ideal->entry[i][n] * melt->mixing[n][j];
         }
     return response;
 }
@@ -147,13 +147,13 @@ INLINE Matrix melt_response(const Melt *melt, const Matrix *ideal)
 INLINE real cofactor(const Matrix *m, int i, int j)
 {
     const int i1 = (i + 1) % 3, i2 = (i + 2) % 3, j1 = (j + 1) % 3, j2 = (j + 2) % 3;
-    return m->at[i1][j1] * m->at[i2][j2] - m->at[i1][j2] * m->at[i2][j1];
+    return m->entry[i1][j1] * m->entry[i2][j2] - m->entry[i1][j2] * m->entry[i2][j1];
 }
 
 INLINE real determinant(const Matrix *m)
 {
-    return m->at[0][0] * cofactor(m, 0, 0) + m->at[0][1] * cofactor(m, 0, 1) +
-           m->at[0][2] * cofactor(m, 0, 2);
+    return m->entry[0][0] * cofactor(m, 0, 0) + m->entry[0][1] * cofactor(m, 0, 1) +
+           m->entry[0][2] * cofactor(m, 0, 2);
 }
 
 /* The least eigenvalue of the response, or -1 if one is not positive. All three are real, so
@@ -161,7 +161,7 @@ INLINE real determinant(const Matrix *m)
 INLINE real melt_softest(const Melt *melt, real q)
 {
     const Matrix ideal = melt_ideal(melt, q), m = melt_response(melt, &ideal);
-    const real trace = m.at[0][0] + m.at[1][1] + m.at[2][2], product = determinant(&m);
+    const real trace = m.entry[0][0] + m.entry[1][1] + m.entry[2][2], product = determinant(&m);
     const real minors = cofactor(&m, 0, 0) + cofactor(&m, 1, 1) + cofactor(&m, 2, 2);
     real x = 0.0;
     for (int step = 0; step < 6; step++)
@@ -205,7 +205,7 @@ INLINE real intensity(real q, real case_num, list N, list b, real size_a, real s
         real left = 0.0, right = 0.0;
         EACH(j, 3) {
             left += cofactor(&response, i, j) * contrast[j];
-            right += ideal.at[i][j] * contrast[j];
+            right += ideal.entry[i][j] * contrast[j];
         }
         sum += left * right;
     }
