@@ -58,9 +58,9 @@ failure = the melt is past its spinodal and separates; lower the K or shorten th
 #define EACH(i, end) UNROLL for (int i = 0; i < end; i++)
 
 typedef struct {
-    real size[4];     /* sqrt(N Phi v) */
+    real size[4]; /* sqrt(N Phi v) */
     real rg_squared[4];
-    real joined[3];   /* 1 where this kind and the next are blocks of one chain, else 0 */
+    real joined[3]; /* 1 where this kind and the next are blocks of one chain, else 0 */
     real is_one_chain;
     real mixing[3][3];
 } Melt;
@@ -81,7 +81,7 @@ INLINE Melt melt_of(real case_num, list N, list b, real size_a, real size_b, rea
                  (real)(which == 1 || which == 4 || which == 9),
                  {{-2.0 * K14, ab, ac}, {ab, -2.0 * K24, bc}, {ac, bc, -2.0 * K34}}};
     EACH(i, 4)
-        melt.rg_squared[i] = melt.size[i] > 0.0 ? at(N, i) * square(at(b, i)) * (1.0 / 6) : 0.0;
+    melt.rg_squared[i] = melt.size[i] > 0.0 ? at(N, i) * square(at(b, i)) * (1.0 / 6) : 0.0;
     return melt;
 }
 
@@ -93,15 +93,17 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
 {
     real x[4], end[4], end_loss[4], bare[4][4], sums[4], total = 0.0, sizes = 0.0;
     EACH(i, 4)
-        x[i] = q * q * melt->rg_squared[i];
+    x[i] = q * q * melt->rg_squared[i];
     const real base = x[0] + x[1] + x[2] + x[3] < 1.0 ? melt->is_one_chain : 0.0;
-    EACH(i, 4) {
+    EACH(i, 4)
+    {
         const DecayTails tails = decay_tails(x[i]);
         end[i] = tails.e1;
         end_loss[i] = x[i] * tails.e2;
         bare[i][i] = 2.0 * (base > 0.0 ? -x[i] * tails.e3 : tails.e2);
     }
-    EACH(i, 3) {
+    EACH(i, 3)
+    {
         real reach = end[i], loss = end_loss[i]; /* they add up to 1 along one chain */
         UNROLL
         for (int j = i + 1; j < 4; j++) {
@@ -111,9 +113,11 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
             reach *= exp(-x[j]);
         }
     }
-    EACH(i, 4) {
+    EACH(i, 4)
+    {
         sums[i] = 0.0;
-        EACH(j, 4) {
+        EACH(j, 4)
+        {
             bare[i][j] *= melt->size[i] * melt->size[j];
             sums[i] += bare[i][j];
         }
@@ -123,11 +127,12 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
     const real inverse = 1.0 / (total + base * square(sizes));
     Matrix ideal;
     EACH(i, 3)
-        EACH(j, 3) {
-            const real si = melt->size[i], sj = melt->size[j];
-            const real carried = total * si * sj - sizes * (si * sums[j] + sj * sums[i]);
-            ideal.entry[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
-        }
+    EACH(j, 3)
+    {
+        const real si = melt->size[i], sj = melt->size[j];
+        const real carried = total * si * sj - sizes * (si * sums[j] + sj * sums[i]);
+        ideal.entry[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
+    }
     return ideal;
 }
 
@@ -136,11 +141,12 @@ INLINE Matrix melt_response(const Melt *melt, const Matrix *ideal)
 {
     Matrix response;
     EACH(i, 3)
-        EACH(j, 3) {
-            response.entry[i][j] = i == j ? 1.0 : 0.0;
-            EACH(n, 3)
-                response.entry[i][j] += ideal->entry[i][n] * melt->mixing[n][j];
-        }
+    EACH(j, 3)
+    {
+        response.entry[i][j] = i == j ? 1.0 : 0.0;
+        EACH(n, 3)
+        response.entry[i][j] += ideal->entry[i][n] * melt->mixing[n][j];
+    }
     return response;
 }
 
@@ -201,9 +207,11 @@ INLINE real intensity(real q, real case_num, list N, list b, real size_a, real s
     const Matrix ideal = melt_ideal(&melt, q), response = melt_response(&melt, &ideal);
     const real contrast[3] = {contrast_a, contrast_b, contrast_c};
     real sum = 0.0;
-    EACH(i, 3) {
+    EACH(i, 3)
+    {
         real left = 0.0, right = 0.0;
-        EACH(j, 3) {
+        EACH(j, 3)
+        {
             left += cofactor(&response, i, j) * contrast[j];
             right += ideal.entry[i][j] * contrast[j];
         }

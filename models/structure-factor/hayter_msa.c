@@ -3,7 +3,6 @@
 title = Charged spheres
 family = structure-factor
 kind = structure
-precision = double
 prepared = 8
 about = Charged spheres repel each other through a cloud of ions that screens them over the Debye
   length 1/kappa. They keep apart even when dilute, so S is small at low q and peaks near 2 pi over

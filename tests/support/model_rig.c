@@ -66,9 +66,22 @@ void model_rig_sample(ModelRig *rig, const char *expression, const char *setting
 static bool covers(const Model *model)
 {
     static const char *const few[] = {
-        "sphere",     "vesicle",    "cylinder",       "hardsphere",         "stickyhardsphere",
-        "hayter_msa", "two_yukawa", "pearl_necklace", "binary_hard_sphere", "flexible_cylinder",
-        "rpa",        "gaussian_peak", "ellipsoid", "truncated_octahedron", "sc_paracrystal", "onion",
+        "sphere",
+        "vesicle",
+        "cylinder",
+        "hardsphere",
+        "stickyhardsphere",
+        "hayter_msa",
+        "two_yukawa",
+        "pearl_necklace",
+        "binary_hard_sphere",
+        "flexible_cylinder",
+        "rpa",
+        "gaussian_peak",
+        "ellipsoid",
+        "truncated_octahedron",
+        "sc_paracrystal",
+        "onion",
     };
     bool found = !model || testing_all();
     for (size_t i = 0; !found && i < COUNT_OF(few); i++)
