@@ -258,7 +258,7 @@ static void a_fit_moves_the_curve_and_can_be_stopped(void **state)
 {
     (void)state;
     write_curve("long.dat", (Recipe){20000, 1, 0});
-    Screen *screen = screen_start(120, 40, GUESS " radius_pd=0.2 radius_pd_n=500 long.dat");
+    Screen *screen = screen_start(120, 40, GUESS " radius_pd=0.2 radius_pd_n=3000 long.dat --threads 1");
     wait_for_points(screen, 20000);
     screen_command(screen, "fit scale background radius radius_pd");
     screen_wait_gone(screen, " 55 ");

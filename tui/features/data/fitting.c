@@ -1,6 +1,7 @@
 /* Which numbers are free, and the fit as a task on the worker. */
 #include <string.h>
 
+#include "compute/base/clock.h"
 #include "compute/base/text.h"
 #include "tui/features/data/state.h"
 
@@ -110,21 +111,31 @@ typedef struct {
     bool linear;
     Fit fit;
     size_t step;
+    double step_began;
     FitResult result;
 } FitJob;
 
 static const JobType fit_type;
 
+static const double SLOW_STEP_SECONDS = 0.05;
+static const long ASKING_NANOSECONDS = 10000000;
+
 static bool on_progress(void *context, const Sample *sample, size_t step, double chi2_reduced)
 {
     (void)chi2_reduced;
-    Job *job = context;
+    FitJob *self = context;
+    Job *job = &self->job;
     FitJob *interim = (FitJob *)job_create(&fit_type, sizeof *interim, sample, &job->method);
     if (interim) {
         interim->step = step;
         job_post(job, &interim->job);
     }
-    return job_yield(job);
+    /* The screen needs a moment to ask for the new curve, which would else wait a whole step. */
+    if (clock_seconds() - self->step_began > SLOW_STEP_SECONDS)
+        nanosleep(&(struct timespec){.tv_nsec = ASKING_NANOSECONDS}, NULL);
+    const bool go_on = job_yield(job);
+    self->step_began = clock_seconds();
+    return go_on;
 }
 
 static bool run(Job *job, Instrument *instrument)
@@ -135,7 +146,8 @@ static bool run(Job *job, Instrument *instrument)
         return fit_linear(instrument, &job->sample, &job->method, &self->fit.data, &job->report,
                           &job->error);
     self->fit.progress = on_progress;
-    self->fit.progress_context = job;
+    self->fit.progress_context = self;
+    self->step_began = clock_seconds();
     if (!fit_run(instrument, &job->sample, &job->method, &self->fit, &self->result, &job->error))
         return false;
     job->sample = self->result.sample;

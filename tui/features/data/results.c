@@ -197,14 +197,19 @@ void results_draw(Explorer *explorer, void *state, Grid *grid, Rect rect)
     flow_all(flow, explorer, state);
 }
 
-static void write_report(const Explorer *explorer, const Fitting *fitting, FILE *out)
+static void write_report(const Explorer *explorer, const DataState *data, FILE *out)
 {
+    const Fitting *fitting = &data->fitting;
     const FitResult *result = &fitting->result;
     char name[SLOT_NAME_SIZE], estimate[ITEM_SIZE];
     fprintf(out, "χ²/(N-%zu) %s with N %zu, after %zu steps. Weights: %s.\n", fitting->fitted_count,
             pretty_number(result->chi2_reduced, 5).text, result->misfit.points, result->steps,
             result->weighting);
-    fputs("Errors are one σ, from the Jacobian, and are not scaled by χ².\n\n", out);
+    bool has_errors = false;
+    for (size_t i = 0; i < data->selection.count; i++)
+        has_errors |= fit_has_errors(&data->selection.sets[i]);
+    fprintf(out, "Errors are one σ, from the Jacobian, and are %sscaled by χ².\n\n",
+            has_errors ? "not " : "");
     for (size_t i = 0; i < fitting->fitted_count; i++) {
         format_estimate(explorer, fitting, i, estimate, sizeof estimate);
         fprintf(out, "%2zu %-22s %s%s\n", i + 1,
@@ -236,7 +241,7 @@ bool data_run_errors(Explorer *explorer, void *state, const Arguments *arguments
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return FAIL_MEMORY(error);
-    write_report(explorer, fitting, out);
+    write_report(explorer, state, out);
     const bool written = fclose(out) == 0;
     if (written)
         explorer_show(explorer, "Fit", text);
