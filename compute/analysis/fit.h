@@ -13,6 +13,7 @@ typedef struct {
     double x_min, x_max; /* on |q|, or the spin-echo length; an x_max of 0 is no limit */
 } FitData;
 
+/* Whether the point is within the range. */
 bool fit_includes(const FitData *data, const Measurement *measurement, size_t point);
 
 /* False too where all its errors are 0. */

@@ -56,10 +56,13 @@ const char *fit_sigmas(const DataSet *set, double *sigmas)
 
 bool fit_includes(const FitData *data, const Measurement *measurement, size_t point)
 {
-    double x = measurement->axis == AXIS_DETECTOR
-                   ? hypot(measurement->x[point], measurement->y[point])
-                   : measurement->x[point];
+    double x = data_position(&(DataSet){.measurement = *measurement}, point);
     return x >= data->x_min && (data->x_max == 0 || x <= data->x_max);
+}
+
+bool observed_wants(const FitData *data, const DataSet *set, size_t point)
+{
+    return fit_includes(data, &set->measurement, point) && !(set->mask && set->mask[point] != 0);
 }
 
 bool fit_misfit(const FitData *data, size_t set, const double *model, double *residuals,
@@ -72,7 +75,7 @@ bool fit_misfit(const FitData *data, size_t set, const double *model, double *re
     fit_sigmas(measured, sigmas);
     for (size_t i = 0; i < measured->measurement.count; i++) {
         double residual = NAN;
-        if (sigmas[i] > 0 && fit_includes(data, &measured->measurement, i)) {
+        if (sigmas[i] > 0 && observed_wants(data, measured, i)) {
             residual = (measured->value[i] - model[i]) / sigmas[i];
             misfit->chi2 += residual * residual;
             misfit->points++;

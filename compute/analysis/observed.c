@@ -24,7 +24,7 @@ static size_t add_set(Observed *observed, const FitData *data, const DataSet *se
     if (!observed->weighting || !has_errors)
         observed->weighting = weighting;
     for (size_t i = 0; i < set->measurement.count; i++) {
-        if (!fit_includes(data, &set->measurement, i))
+        if (!observed_wants(data, set, i))
             continue;
         if (sigmas[i] > 0) {
             picked[count++] = i;

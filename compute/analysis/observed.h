@@ -15,6 +15,9 @@ typedef struct {
     double *numbers;      /* holds all the arrays of numbers */
 } Observed;
 
+/* Whether the point is within the range, and not masked. */
+bool observed_wants(const FitData *data, const DataSet *set, size_t point);
+
 /* Fails, with nothing to free, if no point counts. */
 bool observed_gather(Observed *observed, const FitData *data, Error *error);
 void observed_free(Observed *observed);

@@ -27,7 +27,7 @@ static double complex j0_envelope(double x)
 {
     double z = 1 / (x * x);
     double even = 1 - z * (9.0 / 128 - z * 3675 / 32768), odd = (z * 75 / 1024 - 0.125) / x;
-    return CMPLX(even + odd, odd - even) / sqrt(M_PI * x);
+    return (even + odd + I * (odd - even)) / sqrt(M_PI * x);
 }
 
 /* Filon's idea, for many waves of J0: all but exp(i q xi) is taken as a polynomial, and Legendre
@@ -47,9 +47,9 @@ static void share_waves(double xi, double middle, double turn, const double q[PA
         before = now;
         now = next;
     }
-    double complex phase = CMPLX(cos(middle * xi), sin(middle * xi));
+    double complex phase = cexp(I * middle * xi);
     for (size_t j = 0; j < PANEL_NODES; j++) {
-        double complex wave = j0_envelope(q[j] * xi) * phase * CMPLX(real[j], imaginary[j]);
+        double complex wave = j0_envelope(q[j] * xi) * phase * (real[j] + I * imaginary[j]);
         share[j] *= creal(wave) / rule->weight[j] - 1;
     }
 }

@@ -155,7 +155,7 @@ static void data_without_errors_have_a_stated_weighting(void **state)
     assert_close(result.error[0], weighted.error[0], 0.3);
 }
 
-static void a_range_leaves_points_out(void **state)
+static void a_range_or_a_mask_leaves_points_out(void **state)
 {
     (void)state;
     Made made;
@@ -178,6 +178,10 @@ static void a_range_leaves_points_out(void **state)
     assert_true(isnan(residuals[0]) && misfit.points == 100);
     assert_close(residuals[5], 2, 1e-9);
     assert_close(misfit.chi2, 4, 1e-9);
+
+    made.set.mask = (double[COUNT]){[0] = 1};
+    fit.data.x_min = 0;
+    assert_close(run(&sample, DTYPE_DOUBLE, &fit).value[0], 52, 1e-6);
 }
 
 static void a_detector_and_sesans_fit_together(void **state)
@@ -270,7 +274,7 @@ int main(void)
         cmocka_unit_test(ties_follow),
         cmocka_unit_test(refused_steps_are_survived),
         cmocka_unit_test(data_without_errors_have_a_stated_weighting),
-        cmocka_unit_test(a_range_leaves_points_out),
+        cmocka_unit_test(a_range_or_a_mask_leaves_points_out),
         cmocka_unit_test(a_detector_and_sesans_fit_together),
         cmocka_unit_test(progress_can_cancel),
         cmocka_unit_test(what_cannot_be_fitted_is_refused),

@@ -1,8 +1,10 @@
 /* The SESANS view: G(xi) - G(0) against the spin-echo length. */
+#include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <string.h>
 
 #include "compute/model/quantity.h"
+#include "tui/features/data/measured.h"
 #include "tui/views/legend.h"
 #include "tui/views/rounding.h"
 
@@ -52,7 +54,10 @@ static bool measure(Explorer *explorer, void *state, const View *view, Measureme
     (void)view;
     State *own = state;
     follow_sample(explorer, own);
-    double max = own->max > 0 ? own->max : own->reach;
+    const DataSet *set = measured_first(explorer, AXIS_SESANS);
+    double max = own->max > 0 ? own->max
+                 : set        ? gsl_stats_max(set->measurement.x, 1, set->measurement.count)
+                              : own->reach;
     for (size_t i = 0; i < XI_POINTS; i++)
         own->xi[i] = own->min + (max - own->min) * (double)i / (XI_POINTS - 1);
     *measurement = (Measurement){.axis = AXIS_SESANS, .count = XI_POINTS, .x = own->xi};
