@@ -84,7 +84,8 @@ INLINE real amplitude(real q, int k, real sld_solvent, real layers, real steps, 
 {
     const int i = k / (int)steps;
     const real step = k - i * (int)steps;
-    const real next = i + 1 < layers ? at(sld, i + 1) : sld_solvent;
+    const int last = i + 1 == (int)layers;
+    const real next = (1 - last) * at(sld, i + 1 - last) + last * sld_solvent;
     const real share = progress(at(shape, i), at(nu, i), step + 1.0, steps) -
                        progress(at(shape, i), at(nu, i), step, steps);
     const real reach = 0.5 * at(interface, i) / steps;
