@@ -7,9 +7,10 @@
 
 double rule_degree(double phase, bool fine)
 {
-    /* Bessel functions of order n fade over n - x ~ x^(1/3). */
+    /* Bessel functions of order n fade over n - x ~ x^(1/3). The margin grows a little faster
+     * than that, because the integral that it is judged against shrinks. */
     const double edge = cbrtf((float)phase);
-    return phase + (fine ? 6.0 * edge + 4 : 3.0 * edge + 3);
+    return phase + (fine ? 6.0 * edge + 4 : 3.4 * edge + 2) + 0.06 * edge * edge;
 }
 
 /* The ladder's step at this order is 2^shift. */
