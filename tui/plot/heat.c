@@ -36,9 +36,8 @@ Colour heat_colour(const Heat *heat, double fraction)
  * are among the 256, follow its hues, and rise in lightness. */
 static Colour screen_colour(const Heat *heat, double fraction)
 {
-    static const uint32_t ramp[] = {0x5f005f, 0x5f0087, 0x5f00af, 0x005f87, 0x005faf,
-                                    0x008787, 0x0087af, 0x00af87, 0x5faf5f, 0x5fd75f,
-                                    0x87d75f, 0xafd75f, 0xd7d700, 0xffff00};
+    static const uint32_t ramp[] = {0x5f005f, 0x5f0087, 0x5f00af, 0x005f87, 0x005faf, 0x0087af,
+                                    0x00af87, 0x00d787, 0x5fd75f, 0xafd75f, 0xd7ff5f, 0xffff00};
     const size_t count = COUNT_OF(ramp), step = (size_t)(fraction * (double)count);
     return heat->diverging ? heat_colour(heat, fraction)
                            : COLOUR_RGB(ramp[step < count ? step : count - 1]);
