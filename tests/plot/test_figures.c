@@ -251,7 +251,7 @@ static void csv_shares_x_and_keeps_text_inert(void **state)
 {
     (void)state;
     const double x[] = {1, 2}, y[] = {0.5, NAN}, other[] = {7};
-    Figure figure = {.x = {"q (Å⁻¹)"}, .y = {"I"}};
+    Figure figure = {.x.label = "q (Å⁻¹)", .y.label = "I"};
     figure_add(&figure, (Series){x, y, .count = 2}, NULL);
     figure_add(&figure, (Series){x, x, .count = 2}, "a \"b\", c");
     figure_add(&figure, (Series){other, y, x, .count = 1}, "=cmd\n");

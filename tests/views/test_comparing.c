@@ -170,6 +170,18 @@ static void export_takes_any_view_and_asks_before_replacing(void **state)
     screen_quit(screen);
 }
 
+static void a_view_without_a_chart_exports_its_cells(void **state)
+{
+    (void)state;
+    Screen *screen = screen_start(80, 24, LECTURE " --view sizes");
+    char *svg = exported(screen, "notice.svg");
+    assert_contains(svg, ">distribution.</text>");
+    free(svg);
+    screen_command(screen, "export notice.csv");
+    screen_wait(screen, "no curves to write");
+    screen_quit(screen);
+}
+
 static ScreenCell cell_of(Screen *screen, const char *text)
 {
     int x, y;
@@ -227,6 +239,7 @@ int main(void)
         cmocka_unit_test(an_animation_can_be_taken_back),
         cmocka_unit_test(a_saved_state_brings_the_picture_back),
         cmocka_unit_test(export_takes_any_view_and_asks_before_replacing),
+        cmocka_unit_test(a_view_without_a_chart_exports_its_cells),
         cmocka_unit_test(themes_switch_live),
         cmocka_unit_test(fewer_colours_and_none),
     };

@@ -208,6 +208,8 @@ static bool run_cursor(Explorer *explorer, void *state, const Arguments *argumen
     double value;
     if (!read_position(word, &value, error))
         return false;
+    if (value < 0 && window->of_intensity)
+        return FAIL(error, ERROR_USAGE, "q must be 0 or more");
     window->has_cursor = true;
     window->cursor = value;
     return true;

@@ -76,18 +76,22 @@ static bool render(Explorer *explorer, Export *export, Error *error)
     Grid grid;
     if (!window_rehearse(explorer, &grid, capture, export))
         return FAIL_MEMORY(error);
-    FILE *out = export->format == FORMAT_TEXT ? start_again(export) : NULL;
-    if (out) {
+    /* A view that shows no chart goes into SVG as its cells. */
+    FILE *out = export->format != FORMAT_CSV && !export->bytes ? start_again(export) : NULL;
+    if (out && export->format == FORMAT_SVG) {
+        export->failed = !theme_write_svg(export->theme, &grid, export->title, out);
+    } else if (out) {
         glyphs_print(out, export->title, grid.ascii);
         fputc('\n', out);
         grid_write(&grid, out);
-        export->failed = fclose(out) != 0;
     }
+    export->failed |= out && fclose(out) != 0;
     grid_free(&grid);
     if (export->failed)
         return FAIL_MEMORY(error);
     return export->bytes ||
-           FAIL(error, ERROR_USAGE, "this view has no curves to write now; .txt takes it as it is");
+           FAIL(error, ERROR_USAGE,
+                "this view has no curves to write now; .svg and .txt take it as it is");
 }
 
 static bool run_replace(Explorer *explorer, void *state, const Arguments *arguments, Error *error)

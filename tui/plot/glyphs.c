@@ -131,9 +131,9 @@ wchar_t glyphs_next(GlyphReader *reader, int *width)
     if (reader->pending && *reader->pending)
         return (unsigned char)*reader->pending++;
     for (unsigned char byte; (byte = (unsigned char)*reader->text);) {
-        const char letter = reader->ascii ? spell(reader) : '\0';
+        const wchar_t letter = reader->ascii ? (unsigned char)spell(reader) : 0;
         if (letter)
-            return (unsigned char)letter;
+            return letter;
         reader->raised = false;
         if ((byte >= ' ' && byte < 0x7f) || byte == '\t' || byte == '\n') {
             reader->text++;

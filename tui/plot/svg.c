@@ -1,4 +1,4 @@
-/* Figures and maps as SVG. */
+/* Figures, maps and cells as SVG. */
 #include <libxml/xmlwriter.h>
 #include <math.h>
 #include <stdarg.h>
@@ -11,6 +11,8 @@
 
 enum { MARGIN = 84, TOP = 48, BOTTOM = 64, LINE_HEIGHT = 20, MAP_PIXELS_MAX = 256, BAR_STEPS = 48 };
 #define LETTER_WIDTH 7.6
+#define CELL_WIDTH 8.4
+#define CELL_HEIGHT 17.0
 
 /* Coordinates start at the top left of the area inside the axes. */
 typedef struct {
@@ -369,5 +371,37 @@ bool heat_write_svg(const Heat *heat, const Theme *theme, FILE *out)
         write_text(&svg, svg.width + 38, (1 - tick->fraction) * svg.height + 5, "start", TONE_LABEL,
                    tick->label.text);
     write_upright(&svg, svg.width + 104, ticks.title);
+    return close_svg(&svg);
+}
+
+/* Writes the word of one tone that starts at a cell, stretched to its cells; gives its end. */
+static int write_word(Svg *svg, const Grid *grid, int x, int y)
+{
+    const Cell *row = grid_at(grid, 0, y);
+    char word[256] = "";
+    FILE *out = fmemopen(word, sizeof word - 1, "w");
+    int next = x;
+    for (; next < grid->width && next - x < 60 && row[next].glyph != ' ' &&
+           row[next].style.tone == row[x].style.tone;
+         next++)
+        if (out && row[next].glyph)
+            glyphs_put(out, row[next].glyph);
+    svg->failed |= !out || fclose(out) != 0;
+    begin_text(svg, x * CELL_WIDTH, (y + 1) * CELL_HEIGHT, "start", row[x].style.tone);
+    attribute(svg, "textLength", "%.1f", (next - x) * CELL_WIDTH);
+    end_text(svg, word);
+    return next;
+}
+
+bool theme_write_svg(const Theme *theme, const Grid *grid, const char *title, FILE *out)
+{
+    Svg svg = {.width = grid->width * CELL_WIDTH, .height = grid->height * CELL_HEIGHT};
+    if (!open_svg(&svg, theme, MARGIN, title, out))
+        return false;
+    begin(&svg, "g");
+    attribute(&svg, "font-family", "monospace");
+    for (int y = 0; y < grid->height; y++)
+        for (int x = 0; x < grid->width;)
+            x = grid_at(grid, x, y)->glyph == ' ' ? x + 1 : write_word(&svg, grid, x, y);
     return close_svg(&svg);
 }
