@@ -22,6 +22,7 @@ enum { STEPS_MAX = 200, IDLE_STEPS_MAX = 3 };
 /* The fit ends within this distance of the minimum, in squared errors. */
 #define CLOSE_ENOUGH 1e-4
 
+/* A free number. All here is in terms of its slope_variable. */
 typedef struct {
     Slot slot;
     double lower, upper; /* its limits */
@@ -40,7 +41,7 @@ typedef struct {
     Sample trial, best;
     double *trial_model, *best_model, *slope;
     bool trial_is_best;
-    gsl_matrix *jacobian; /* of the residuals by the numbers themselves, at `best` */
+    gsl_matrix *jacobian; /* of the residuals by the variables, at `best` */
     size_t evaluations;
     bool failed; /* for a reason that other values cannot cure */
     Error *error;
@@ -63,6 +64,11 @@ bool fit_can_free(const Sample *sample, Slot slot, Error *error)
     if (!sample_uses(sample, slot.parameter))
         return FAIL(error, ERROR_USAGE, "%s cannot be fitted: these settings do not use it", name);
     return true;
+}
+
+static double variable_of(const Sample *sample, const Free *number)
+{
+    return slope_variable(number->slot, sample_get(sample, number->slot));
 }
 
 static bool evaluate(void *context, const Sample *sample, double *model, Error *error)
@@ -106,7 +112,7 @@ static void accept_trial(Solver *solver)
  * number grows at most fourfold. */
 static void place_box(Free *number, const Sample *sample)
 {
-    double value = sample_get(sample, number->slot), near = 1e-3 * number->usual;
+    double value = variable_of(sample, number), near = 1e-3 * number->usual;
     double below = value - number->lower, above = number->upper - value;
     number->least = below > near ? value - 0.9 * below : number->lower;
     number->most = above > near ? value + 0.9 * above : number->upper;
@@ -143,7 +149,7 @@ static bool try_values(Solver *solver, const gsl_vector *x)
     for (size_t k = 0; k < x->size; k++) {
         const Free *number = &solver->free[k];
         double value = fmin(fmax(gsl_vector_get(x, k) * number->unit, number->least), number->most);
-        if (!sample_put(&solver->trial, number->slot, value, solver->error))
+        if (!slope_put(&solver->trial, number->slot, value, solver->error))
             return false;
     }
     return assign_follow(&solver->trial, solver->error) &&
@@ -166,7 +172,7 @@ static int give_residuals(const gsl_vector *x, void *context, gsl_vector *residu
 static bool is_held(const Solver *solver, size_t k)
 {
     const Free *number = &solver->free[k];
-    double value = sample_get(&solver->best, number->slot), gradient = 0;
+    double value = variable_of(&solver->best, number), gradient = 0;
     for (size_t i = 0; i < solver->observed.count; i++)
         gradient +=
             gsl_matrix_get(solver->jacobian, i, k) * residual(solver, solver->best_model, i);
@@ -193,8 +199,7 @@ static int give_jacobian(const gsl_vector *x, void *context, gsl_matrix *jacobia
 static void move_to_best(const Solver *solver, gsl_vector *x)
 {
     for (size_t k = 0; k < x->size; k++)
-        gsl_vector_set(x, k,
-                       sample_get(&solver->best, solver->free[k].slot) / solver->free[k].unit);
+        gsl_vector_set(x, k, variable_of(&solver->best, &solver->free[k]) / solver->free[k].unit);
 }
 
 static bool tell_progress(const Solver *solver, size_t step, double chi2)
@@ -310,14 +315,6 @@ static bool begin(Solver *solver, const Sample *start)
 {
     const Fit *fit = solver->fit;
     solver->trial = *start;
-    /* The curve depends on the square of a width, so at 0 it has no derivative to start by. */
-    for (size_t k = 0; k < fit->free_count; k++)
-        if (fit->free[k].field == FIELD_WIDTH && sample_get(start, fit->free[k]) == 0 &&
-            !sample_put(
-                &solver->trial, fit->free[k],
-                start->composite->parameters[fit->free[k].parameter].role == ROLE_ANGLE ? 5 : 0.05,
-                solver->error))
-            return false;
     if (!assign_follow(&solver->trial, solver->error) ||
         !evaluate(solver, &solver->trial, solver->trial_model, solver->error))
         return false;
@@ -328,6 +325,8 @@ static bool begin(Solver *solver, const Sample *start)
         Free *number = &solver->free[k];
         *number = (Free){.slot = fit->free[k], .usual = slope_unit(&solver->best, fit->free[k])};
         slot_limits(start->composite, number->slot, &number->lower, &number->upper);
+        number->lower = slope_variable(number->slot, number->lower);
+        number->upper = slope_variable(number->slot, number->upper);
     }
     return tell_progress(solver, 0, chi2_of(solver, solver->best_model));
 }
@@ -351,8 +350,7 @@ static void add_warnings(const Solver *solver, FitResult *result)
     for (size_t k = 0; k < fit->free_count; k++) {
         slot_name(result->sample.composite, fit->free[k], names[k]);
         if (result->at_limit[k])
-            notes_add(notes, "%s is at its limit of %g, so its error means little", names[k],
-                      result->value[k]);
+            notes_add(notes, "%s is at its limit, so its error means little", names[k]);
         else if (isinf(result->error[k]))
             notes_add(notes, "these data do not determine %s", names[k]);
     }
@@ -361,6 +359,24 @@ static void add_warnings(const Solver *solver, FitResult *result)
             if (fabs(result->correlation[k][j]) > STRONG_CORRELATION)
                 notes_add(notes, "%s and %s are strongly correlated (%.3f)", names[k], names[j],
                           result->correlation[k][j]);
+}
+
+static void conclude_number(const Solver *solver, const Covariance *covariance, size_t k,
+                            FitResult *result)
+{
+    const Free *number = &solver->free[k];
+    double variable = variable_of(&solver->best, number), error = covariance->error[k];
+    if (!solver->observed.has_errors && isfinite(error))
+        error *= sqrt(result->chi2_reduced);
+    result->value[k] = sample_get(&solver->best, number->slot);
+    result->at_limit[k] = fmin(variable - number->lower, number->upper - variable) <=
+                          fmin(1e-3 * number->usual, 0.1 * error);
+    /* Near a width of 0, the error is the width that the data could still hide. */
+    if (number->slot.field == FIELD_WIDTH)
+        error = 4 * variable > error ? error / (2 * result->value[k]) : sqrt(error);
+    result->error[k] = error;
+    memcpy(result->correlation[k], covariance->correlation[k],
+           solver->fit->free_count * sizeof(double));
 }
 
 static bool conclude(Solver *solver, FitResult *result)
@@ -380,17 +396,8 @@ static bool conclude(Solver *solver, FitResult *result)
     result->chi2_reduced = reduced(solver, result->misfit.chi2);
     result->weighting = observed->weighting;
     result->evaluations = solver->evaluations;
-    for (size_t k = 0; k < solver->fit->free_count; k++) {
-        const Free *number = &solver->free[k];
-        double value = sample_get(&solver->best, number->slot), error = covariance.error[k];
-        result->value[k] = value;
-        result->error[k] =
-            observed->has_errors || isinf(error) ? error : error * sqrt(result->chi2_reduced);
-        result->at_limit[k] = fmin(value - number->lower, number->upper - value) <=
-                              fmin(1e-2 * number->usual, 0.1 * error);
-        memcpy(result->correlation[k], covariance.correlation[k],
-               solver->fit->free_count * sizeof(double));
-    }
+    for (size_t k = 0; k < solver->fit->free_count; k++)
+        conclude_number(solver, &covariance, k, result);
     add_warnings(solver, result);
     return true;
 }

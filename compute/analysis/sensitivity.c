@@ -76,6 +76,7 @@ bool sensitivity_compute(Instrument *instrument, const Sample *sample, const Met
         Sample untied = *sample;
         assign_untie(&untied, slots[k]);
         double step = 0, *row = rows + k * count, value = sample_get(sample, slots[k]);
+        value = slots[k].field == FIELD_WIDTH ? 2 * slope_variable(slots[k], value) : value;
         done = slope_compute(&response, &untied, slots[k], &step, row, error);
         for (size_t i = 0; done && i < count; i++)
             row[i] =

@@ -17,14 +17,26 @@ static const double clear_change[DTYPE_COUNT] = {
     [DTYPE_SINGLE] = 2e-3, [DTYPE_DOUBLE] = 1e-4, [DTYPE_QUAD] = 1e-4,
 };
 
+double slope_variable(Slot slot, double value)
+{
+    return slot.field == FIELD_WIDTH ? value * fabs(value) : value;
+}
+
+bool slope_put(Sample *sample, Slot slot, double variable, Error *error)
+{
+    return sample_put(
+        sample, slot,
+        slot.field == FIELD_WIDTH ? copysign(sqrt(fabs(variable)), variable) : variable, error);
+}
+
 double slope_unit(const Sample *sample, Slot slot)
 {
     const Parameter *parameter = &sample->composite->parameters[slot.parameter];
     double value = fabs(sample_get(sample, slot));
+    if (slot.field == FIELD_WIDTH)
+        return slope_variable(slot, fmax(value, parameter->role == ROLE_ANGLE ? 10 : 0.1));
     if (parameter->role == ROLE_ANGLE)
         return 30;
-    if (slot.field == FIELD_WIDTH)
-        return fmax(value, 0.05);
     if (parameter->role == ROLE_SLD)
         return fmax(value, 1);
     double usual = parameter->initial != 0 ? fabs(parameter->initial) : 1;
@@ -40,7 +52,8 @@ static bool respond(const Response *response, const Sample *sample, Slot slot, d
                     double *values, Error *error)
 {
     Sample moved = *sample;
-    return sample_put(&moved, slot, sample_get(sample, slot) + offset, error) &&
+    return slope_put(&moved, slot, slope_variable(slot, sample_get(sample, slot)) + offset,
+                     error) &&
            assign_follow(&moved, error) &&
            response->evaluate(response->context, &moved, values, error);
 }

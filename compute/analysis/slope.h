@@ -13,7 +13,12 @@ typedef struct {
     Dtype dtype;           /* as asked for: auto may be as rough as single */
 } Response;
 
-/* The size of change that means much to this number: its value, unless that is near 0. */
+/* What slopes are taken by: the number itself or, for a width, its square. A curve depends on the
+ * square, so by the width itself it would have no slope at 0. */
+double slope_variable(Slot slot, double value);
+bool slope_put(Sample *sample, Slot slot, double variable, Error *error);
+
+/* The size of change that means much to the variable: its value, unless that is near 0. */
 double slope_unit(const Sample *sample, Slot slot);
 
 /* Whether an evaluation failed because of the values tried, so that others may work. */

@@ -105,6 +105,20 @@ static void a_limit_holds_and_is_named(void **state)
     assert_true(notes_mention(&result.report.notes, "scale is at its limit"));
 }
 
+static void a_width_can_return_to_zero(void **state)
+{
+    (void)state;
+    Made made;
+    Measurement smeared = beamline_range(0.003, 0.3, COUNT, made.x);
+    smeared.resolution.pinhole = 0.04;
+    make_at(&made, "sphere radius=52", smeared, 0);
+    made.set.measurement.resolution.pinhole = 0.042;
+    FitResult result = fit_words("sphere radius_pd=0.1", DTYPE_AUTO, &made, "radius,radius_pd");
+    assert_true(result.converged && result.at_limit[1] && result.steps < 20);
+    assert_near(result.value[1], 0, 1e-9);
+    assert_near(result.error[1], 0.005, 0.005);
+}
+
 static void what_the_data_cannot_tell_is_named(void **state)
 {
     (void)state;
@@ -270,6 +284,7 @@ int main(void)
         cmocka_unit_test(single_finds_what_double_finds),
         cmocka_unit_test(errors_are_not_scaled_by_chi2),
         cmocka_unit_test(a_limit_holds_and_is_named),
+        cmocka_unit_test(a_width_can_return_to_zero),
         cmocka_unit_test(what_the_data_cannot_tell_is_named),
         cmocka_unit_test(ties_follow),
         cmocka_unit_test(refused_steps_are_survived),
