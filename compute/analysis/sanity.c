@@ -206,7 +206,7 @@ static void inspect_background(const Inspection *inspection)
         return;
     Finding *finding = inspection_add(
         inspection, SANITY_BACKGROUND,
-        "the curve lies under the background: it reaches %.2g 1/cm, and the background is %g",
+        "the curve lies under the background: it reaches %.2g cm⁻¹, and the background is %g",
         highest, background);
     inspection_fix(inspection, finding, (Slot){PARAMETER_BACKGROUND, FIELD_VALUE}, "0");
 }
@@ -257,8 +257,8 @@ static void inspect_guinier(const Inspection *inspection)
         return;
     Finding *finding = inspection_add(
         inspection, SANITY_GUINIER,
-        "the q range misses the Guinier region: Rg is about %.0f Ang, so it ends at q = %.2g 1/Ang",
-        rg, GUINIER_END / rg);
+        "the q range misses the Guinier region: Rg is about %.0f Å, so it ends at q = %.2g Å⁻¹", rg,
+        GUINIER_END / rg);
     double start = pow(10, floor(log10(0.3 / rg)));
     snprintf(finding->command, FIX_SIZE, "q %g:%g", start, inspection->q_max);
     snprintf(finding->argument, FIX_SIZE, "--q %g:%g:%zu", start, inspection->q_max,

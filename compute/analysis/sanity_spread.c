@@ -163,8 +163,8 @@ static void inspect_points(const Inspection *inspection, const Distribution *dis
         return;
     Finding *finding = inspection_add(
         inspection, SANITY_FEW_POINTS,
-        "fringes past q = %.2g 1/Ang are false: %u points are too few for the distribution of %s",
-        q, points, parameter->name);
+        "fringes past q = %.2g Å⁻¹ are false: %u points are too few for the distribution of %s", q,
+        points, parameter->name);
     double needed =
         fmax(fmax((points - 1) * phase_step * inspection->q_max / 4.5, span / 0.2), 1.5 * points);
     inspection_fix(inspection, finding, (Slot){distribution->index, FIELD_POINTS}, "%.0f",

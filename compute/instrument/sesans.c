@@ -224,7 +224,7 @@ bool sesans_transform(Integrals *integrals, const Measurement *measurement, Idea
     if (integrals->beyond > 0)
         notes_add(&ideal->report->notes,
                   "I(q) falls too slowly for G(0) to be finite, so the SESANS integral ends at q = "
-                  "%g 1/Ang",
+                  "%g Å⁻¹",
                   Q_END);
     if (integrals->panels.limited)
         notes_add(&ideal->report->notes,

@@ -77,8 +77,7 @@ static bool run_ideal(Explorer *explorer, void *state, const Arguments *argument
     if (!command_switch(arguments, &own->with_ideal, error))
         return false;
     if (own->with_ideal && !is_smeared(explorer) && explorer->origin == ORIGIN_USER)
-        explorer_say(explorer,
-                     "The ideal curve will show once there is a resolution: %s has its rows",
+        explorer_say(explorer, "The live curve is already the ideal one: %s sets a resolution",
                      explorer_key(explorer, "resolution"));
     request_ideal(explorer, own);
     return true;
@@ -94,8 +93,8 @@ static size_t controls(Explorer *explorer, void *state, Control shown[CONTROLS_M
 {
     const Resolution *resolution = &explorer->setup.resolution;
     const Control all[] = {
-        {"pinhole", "", "Pinhole resolution: the Gaussian's σ/q", resolution->pinhole, .upper = 1,
-         .step = 0.005},
+        {"pinhole", "", "Pinhole resolution: the Gaussian's σ/q", resolution->pinhole,
+         .upper = 0.99, .step = 0.005},
         {"slit_length", "1/Ang", "Slit resolution: its reach across q", resolution->slit_length,
          .upper = 10, .least = 1e-3},
         {"slit_width", "1/Ang", "Slit resolution: its half width along q", resolution->slit_width,

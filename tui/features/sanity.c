@@ -94,24 +94,35 @@ static bool run_checks(Explorer *explorer, void *state, const Arguments *argumen
     return true;
 }
 
+static void list_warnings(Explorer *explorer, const State *own)
+{
+    char text[(FINDINGS_MAX + NOTES_MAX) * (NOTE_SIZE + 4)];
+    Choice choices[FINDINGS_MAX];
+    size_t fixes = own->findings.count, used = 0;
+    for (size_t i = 0; i < fixes + own->notes.count; i++)
+        used +=
+            (size_t)snprintf(text + used, sizeof text - used, "%s! %s", i > 0 ? "\n" : "",
+                             i < fixes ? own->findings.finding[i].why : own->notes.text[i - fixes]);
+    for (size_t i = 0; i < fixes; i++)
+        choices[i] =
+            (Choice){own->findings.finding[i].command, NULL, own->findings.finding[i].command};
+    if (fixes > 0)
+        explorer_choose(explorer, "Warnings", text, choices, fixes);
+    else
+        explorer_show(explorer, "Warnings", text);
+}
+
 static bool run_remedy(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     (void)arguments;
     const State *own = state;
-    size_t count = 0;
-    Choice choices[FINDINGS_MAX + NOTES_MAX];
-    for (const Finding *finding = own->findings.finding; count < own->findings.count; finding++)
-        choices[count++] = (Choice){finding->command, finding->why, finding->command};
-    for (size_t i = 0; i < own->notes.count; i++)
-        choices[count++] = (Choice){"no fix", own->notes.text[i], NULL};
-    if (count > 1) {
-        explorer_choose(explorer, "Warnings", NULL, choices, count);
-    } else if (own->findings.count == 0) {
+    const Findings findings = own->findings;
+    if (findings.count + own->notes.count > 1)
+        list_warnings(explorer, own);
+    else if (findings.count == 0)
         explorer_say(explorer, "The checks have no fix to offer");
-    } else {
-        Finding finding = own->findings.finding[0];
-        return explorer_command(explorer, explorer->origin, finding.command, error);
-    }
+    else
+        return explorer_command(explorer, explorer->origin, findings.finding[0].command, error);
     return true;
 }
 
