@@ -10,7 +10,7 @@
 #include "compute/instrument/source.h"
 
 enum {
-    SAMPLES_MIN = 256,
+    SAMPLES_MIN = 64,
     SAMPLES_MAX = 1 << 17,
     WIDENINGS_MAX = 6,
     PER_SAMPLE = 2, /* distances within the span, for each sample of q */
@@ -30,12 +30,13 @@ struct RealSpace {
     double porod, decay;
     double *gamma; /* the rest, not normalised; it starts MIRRORED points before r = 0 */
     RealSize size;
+    bool for_gamma; /* gamma(0) was made to converge too, which takes more samples than p(r) */
 };
 
 /* How well a transform came out. */
 typedef struct {
     double peak;  /* of |p| */
-    double end;   /* where p falls below `ended` for good */
+    double outer; /* the largest |p| near the end of the span */
     bool sharp;   /* half the samples would give the same p */
     bool bounded; /* and the same gamma(0) */
 } Verdict;
@@ -83,25 +84,45 @@ static double gamma_at(const RealSpace *real, size_t point)
     return real->gamma[MIRRORED + point] + porod_gamma(real, r_at(real, point));
 }
 
-/* From the bodies' extent, or else from where q I(q) is largest. */
-static bool first_span(RealSpace *real, Error *error)
+/* A guess at the span from where q I(q) falls off; 0 if it only rises towards q = 0. */
+static bool probe_span(RealSpace *real, double *span, Error *error)
 {
     enum { PROBES = 28 };
     double q[PROBES], intensity[PROBES];
-    const double first = 0.01;
-    if (!workspace_sample(&real->space, (Points){.count = 1, .x = &first}, intensity, error))
-        return false;
-    real->span = margin * workspace_extent(&real->space);
-    if (!isnan(real->span))
-        return true;
     for (size_t i = 0; i < PROBES; i++)
         q[i] = 1e-6 * pow(10, (double)i / 4.5);
     if (!workspace_sample(&real->space, (Points){.count = PROBES, .x = q}, intensity, error))
         return false;
-    size_t best = 0;
-    for (size_t i = 1; i < PROBES; i++)
-        best = q[i] * intensity[i] > q[best] * intensity[best] ? i : best;
-    real->span = 16 / (best > 0 ? q[best] : first);
+    double most = 0;
+    for (size_t i = 0; i < PROBES; i++) {
+        most = fmax(most, q[i] * intensity[i]);
+        if (q[i] * intensity[i] >= most / 2)
+            *span = i > 2 ? 16 / q[i] : 0;
+    }
+    return true;
+}
+
+/* An amplitude's extent bounds p(r). Another model's may be only that of a building block. */
+static bool first_span(RealSpace *real, Error *error)
+{
+    const Composite *composite = real->space.sample.composite;
+    const double q = 0.01;
+    double ignored, probed = 0;
+    if (!workspace_sample(&real->space, (Points){.count = 1, .x = &q}, &ignored, error))
+        return false;
+    const double extent = workspace_extent(&real->space);
+    bool bodies = !isnan(extent);
+    for (size_t i = 0; i < composite->component_count; i++) {
+        const Model *form = composite->components[i].form;
+        bodies = bodies && (form->has_amplitude || form->oriented);
+    }
+    if (!bodies && !probe_span(real, &probed, error))
+        return false;
+    real->span = fmax(margin * extent, probed);
+    if (!(real->span > 0))
+        real->span = 1000;
+    else if (!bodies && probed == 0)
+        real->span *= 4;
     return true;
 }
 
@@ -142,7 +163,7 @@ static double fill_terms(const RealSpace *real, size_t count, double porod, doub
     for (size_t j = 0; j < real->samples; j++) {
         const double q = q_at(real, j), x = (double)j / (double)count;
         const double rest = real->intensity[j] - porod / pow(q * q + real->decay * real->decay, 2);
-        terms[j] = j < count ? q * rest * exp(-12 * x * x * x * x) / (2 * M_PI * real->span) : 0;
+        terms[j] = j < count ? q * rest * exp(-7 * x * x * x * x) / (2 * M_PI * real->span) : 0;
         slope += q * terms[j];
     }
     return slope;
@@ -202,22 +223,22 @@ static bool transform(RealSpace *real, Verdict *verdict, Error *error)
         fine[k] /= r;
         const double p = fabs(r * r * gamma_at(real, k));
         verdict->peak = fmax(verdict->peak, p);
-        if (p > ended * verdict->peak)
-            verdict->end = r_at(real, k + 1);
+        if (r > 0.88 * real->span)
+            verdict->outer = fmax(verdict->outer, p);
     }
     for (size_t k = 1; k <= MIRRORED; k++)
         real->gamma[MIRRORED - k] = fine[k];
     const double tolerance = fmax(10 * workspace_tolerance(&real->space), 1e-3);
     verdict->sharp = miss <= tolerance * verdict->peak;
-    verdict->bounded =
-        fabs(rough_origin - origin + porod_change) <= 3 * tolerance * fabs(gamma_at(real, 0));
+    verdict->bounded = !real->for_gamma || fabs(rough_origin - origin + porod_change) <=
+                                               3 * tolerance * fabs(gamma_at(real, 0));
     return true;
 }
 
-static double gyration_radius(const RealSpace *real)
+static double gyration_radius(const RealSpace *real, double end)
 {
     double total = 0, moment = 0, magnitude = 0;
-    for (size_t k = 1; k < distance_count(real); k++) {
+    for (size_t k = 1; k < distance_count(real) && r_at(real, k) < end; k++) {
         const double r = r_at(real, k), p = r * r * gamma_at(real, k);
         total += p;
         moment += r * r * p;
@@ -226,25 +247,39 @@ static double gyration_radius(const RealSpace *real)
     return total > 1e-4 * magnitude && moment > 0 ? sqrt(moment / (2 * total)) : NAN;
 }
 
-static bool has_ended(const RealSpace *real, Verdict verdict)
+/* The distance from which |p| stays below `level`. */
+static double end_of(const RealSpace *real, double level)
 {
-    return verdict.end < 0.9 * real->span;
+    size_t k = distance_count(real) - 1;
+    while (k > 0 && fabs(pow(r_at(real, k), 2) * gamma_at(real, k)) <= level)
+        k--;
+    return r_at(real, k + 1);
 }
 
-static void conclude(RealSpace *real, Verdict verdict, double first)
+static bool has_ended(Verdict verdict)
+{
+    return verdict.outer <= ended * verdict.peak;
+}
+
+static void conclude(RealSpace *real, Verdict verdict, bool ripples, double first)
 {
     Notes *notes = &real->space.report.notes;
     real->size = (RealSize){.dmax = NAN, .rg = NAN, .range = first};
-    if (!has_ended(real, verdict))
+    if (!has_ended(verdict) && !ripples)
         notes_add(notes, "p(r) has not ended at r = %.0f Ang, so there is no Dmax or Rg",
                   real->span);
     else if (verdict.peak > 0) {
-        /* The resolution carries the end a little past the largest distance there is. */
+        const double end =
+            end_of(real, has_ended(verdict) ? ended * verdict.peak : 3 * verdict.outer);
+        /* A body's own extent is exact, where p(r) agrees with it to its resolution. */
         const double extent = workspace_extent(&real->space);
-        real->size.dmax =
-            verdict.end > extent && verdict.end < 1.05 * extent ? extent : verdict.end;
-        real->size.rg = gyration_radius(real);
+        real->size.dmax = end > 0.99 * extent && end < 1.1 * extent ? extent : end;
+        real->size.rg = gyration_radius(real, has_ended(verdict) ? real->span : end);
         real->size.range = 1.05 * real->size.dmax;
+        if (!has_ended(verdict))
+            notes_add(notes,
+                      "p(r) ends in ripples of %.1g %% of its peak, so Dmax and Rg are rough",
+                      100 * verdict.outer / verdict.peak);
     }
     const double finest = 2 * real->span / (double)real->samples;
     if (!verdict.bounded)
@@ -266,22 +301,33 @@ static bool prepare(RealSpace *real, Error *error)
     real->samples = SAMPLES_MIN;
     real->evaluated = 0;
     Verdict verdict;
+    /* A step or a kink in a model's formula leaves small ripples that no wider span gets past. */
+    bool ripples = false;
+    double last_outer = INFINITY;
     for (int widenings = 0;;) {
         if (!transform(real, &verdict, error))
             return false;
+        const bool coarse = q_at(real, real->samples) < q_limit || real->samples < 4 * SAMPLES_MIN;
+        ripples =
+            ripples || (verdict.outer < 0.01 * verdict.peak && verdict.outer > 0.3 * last_outer);
+        last_outer = INFINITY;
         if (real->samples == SAMPLES_MAX)
             break;
-        const bool coarse = q_at(real, real->samples) < q_limit;
-        if (!has_ended(real, verdict) && widenings++ < WIDENINGS_MAX) {
+        /* Ringing from too few samples must not pass for a long tail. */
+        const bool open = !has_ended(verdict) && !ripples && widenings < WIDENINGS_MAX &&
+                          (verdict.sharp || !coarse || verdict.outer > 0.01 * verdict.peak);
+        if (open) {
+            widenings += verdict.outer < 0.9 * verdict.peak ? 1 : 2;
+            last_outer = verdict.outer;
             real->span *= 2;
             real->evaluated = 0;
-            real->samples *= coarse && !verdict.sharp ? 2 : 1;
+            real->samples *= verdict.outer < 0.1 * verdict.peak ? 2 : 1;
         } else if (coarse && !(verdict.sharp && verdict.bounded))
             real->samples *= 2;
         else
             break;
     }
-    conclude(real, verdict, first);
+    conclude(real, verdict, ripples, first);
     real->space.known = true;
     return true;
 }
@@ -301,9 +347,15 @@ bool realspace_evaluate(RealSpace *space, const Sample *sample, const Method *me
     for (size_t i = 0; i < distances.count; i++)
         if (!(distances.r[i] >= 0 && isfinite(distances.r[i])))
             return FAIL(error, ERROR_USAGE, "a distance must be 0 or more, not %g", distances.r[i]);
-    if (!workspace_take(&space->space, sample, method, error) ||
-        (!space->space.known && !prepare(space, error)))
+    if (!workspace_take(&space->space, sample, method, error))
         return false;
+    if (!space->space.known || (distances.gamma && !space->for_gamma)) {
+        space->space.known = false;
+        space->space.report.notes.count = 0;
+        space->for_gamma = distances.gamma != NULL;
+        if (!prepare(space, error))
+            return false;
+    }
     const double scale = sample->settings[PARAMETER_SCALE].value, origin = gamma_at(space, 0);
     for (size_t i = 0; i < distances.count; i++) {
         const double r = distances.r[i], gamma = interpolate(space, r);

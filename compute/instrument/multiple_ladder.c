@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "compute/fft/stencil.h"
 #include "compute/instrument/multiple_orders.h"
@@ -121,33 +120,44 @@ static bool extend_down(Sampler *sampler, Error *error)
     }
 }
 
+static double largest(const double *values, size_t count)
+{
+    double most = 0;
+    for (size_t i = 0; i < count; i++)
+        most = fabs(values[i]) > most ? fabs(values[i]) : most;
+    return most;
+}
+
 /* Marks the samples near which interpolation fails: against the curve's envelope where results
- * are wanted, and against the integral everywhere. Gives whether that calls for a finer grid. */
+ * are wanted, and against the integral everywhere. Each marks the half octave after it too, since
+ * fringes that are one step apart look smooth. Gives whether that calls for a finer grid. */
 static bool mark_rough(const Sampler *sampler, bool *rough)
 {
     const Ladder *ladder = sampler->ladder;
     const double tolerance = workspace_tolerance(sampler->space);
     const double whole = fabs(integral_known(sampler)), allowed = tolerance * whole;
     const size_t first = index_of(sampler, sampler->low), end = index_of(sampler, sampler->high);
-    size_t count = 0;
-    double doubt = 0;
+    const size_t block = ladder->per_octave / 8;
+    size_t count = 0, until = 0;
+    double doubt = 0, envelope = 0;
     for (size_t i = first; i + STENCIL < end; i++) {
         const size_t middle = i + STENCIL / 2;
         const double miss = stencil_error(ladder->intensity + i, 1),
                      area = area_at(sampler, middle);
-        double envelope = 0;
-        for (size_t k = i; k <= i + STENCIL; k++)
-            envelope =
-                fabs(ladder->intensity[k]) > envelope ? fabs(ladder->intensity[k]) : envelope;
+        if ((i - first) % block == 0)
+            envelope = largest(ladder->intensity + i, end - i < 2 * block ? end - i : 2 * block);
         /* Below the last term the transform's own rounding takes over. */
         const bool shows = sampler->q[middle] < 1.25 * ladder->trusted &&
                            miss > tolerance * envelope &&
                            miss * sampler->q[middle] * sampler->q[middle] > 1e-14 * whole;
         if (shows || miss * area * (double)(end - first) > allowed)
-            memset(rough + i, true, STENCIL);
+            until = i + ladder->per_octave / 2;
+        rough[i] = i < until;
         count += shows;
         doubt += miss * area;
     }
+    for (size_t i = end - STENCIL; i < end; i++)
+        rough[i] = i < until;
     return count > ROUGH_ALLOWED || doubt > allowed;
 }
 
@@ -194,8 +204,8 @@ static void give_up(Sampler *sampler, const bool *rough)
     Ladder *ladder = sampler->ladder;
     const size_t end = index_of(sampler, sampler->high);
     size_t i = index_of(sampler, sampler->low);
-    for (size_t count = 0; i + 1 < end && count <= 2 * ROUGH_ALLOWED; i++)
-        count += rough[i];
+    while (i + 1 < end && !rough[i])
+        i++;
     notes_add(&sampler->space->report.notes,
               "multiple scattering: the grid cannot resolve the curve beyond q = %.2g 1/Ang",
               fmin(sampler->q[i], ladder->trusted));

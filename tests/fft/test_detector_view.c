@@ -227,7 +227,9 @@ static void it_exports_pixels_and_pictures(void **state)
 static void it_shows_multiple_scattering_order_by_order(void **state)
 {
     (void)state;
-    Screen *screen = screen_start(COLUMNS, ROWS, "guinier background=0 --qxy 0:0 --multiple 0.5");
+    Screen *screen =
+        screen_start(COLUMNS, ROWS, "guinier background=0 --detector 0.1 --multiple 0.5");
+    screen_command(screen, "pixel 0 0");
     screen_keys(screen, "KK");
     screen_wait(screen, "Detector, order 2");
     screen_settle(screen);

@@ -91,6 +91,22 @@ static void a_sphere_agrees_with_direct_convolution_far_into_its_tail(void **sta
         assert_close(twice[i], once[0] * M_LN2 / 2 * sphere_twice(200 * curve_q[i]), 2e-5);
 }
 
+/* Fringes that fall one step apart on a coarse grid must not pass for a smooth curve. */
+static void so_does_a_sphere_with_hundreds_of_fringes(void **state)
+{
+    (void)state;
+    double q[POINTS], forward, large[POINTS];
+    for (size_t i = 0; i < POINTS; i++)
+        q[i] = 0.08 * (double)(i + 1) / POINTS;
+    const Notes notes =
+        measure("sphere radius=5000", on_cpu,
+                (Measurement){.count = POINTS, .x = q, .multiple = 0.5, .order = 2}, large);
+    assert_int_equal(notes.count, 0);
+    measure("sphere radius=5000", on_cpu, (Measurement){.count = 1, .x = curve_q}, &forward);
+    for (size_t i = 0; i < POINTS; i += 3)
+        assert_close(large[i], forward * M_LN2 / 2 * sphere_twice(5000 * q[i]), 1e-4);
+}
+
 static void the_result_does_not_depend_on_the_points_asked_for(void **state)
 {
     (void)state;
@@ -226,6 +242,7 @@ int main(void)
         cmocka_unit_test(a_gaussian_follows_its_closed_form),
         cmocka_unit_test(single_orders_follow_theirs),
         cmocka_unit_test(a_sphere_agrees_with_direct_convolution_far_into_its_tail),
+        cmocka_unit_test(so_does_a_sphere_with_hundreds_of_fringes),
         cmocka_unit_test(the_result_does_not_depend_on_the_points_asked_for),
         cmocka_unit_test(an_oriented_pattern_agrees_with_stretched_rings),
         cmocka_unit_test(rings_on_the_detector_equal_the_curve),

@@ -98,6 +98,8 @@ static void it_says_what_does_not_exist(void **state)
     (void)state;
     Notes notes;
     assert_close(size_of("mono_gauss_coil rg=75", &notes).rg, 75, 1e-3);
+    double r[POINTS], gamma[POINTS];
+    notes = measure("mono_gauss_coil rg=75", on_cpu, along(AXIS_GAMMA, 300, r), gamma);
     assert_true(noted(notes, "gamma(r) still rises"));
 
     RealSize size = size_of("lamellar", &notes);

@@ -296,18 +296,10 @@ static bool start(Explorer *explorer, void *state, Error *error)
     Detector *detector = state;
     const Options *options = explorer->options;
     const Scan *scan = &options->scan;
-    if (options->axis != AXIS_DETECTOR)
+    if (!options->given[OPTION_DETECTOR])
         return true;
-    if (scan->kind == SCAN_SQUARE) {
-        detector->q_max = scan->max;
-        detector->side = strchr(options->given[OPTION_DETECTOR], ':') ? scan->side : 0;
-    } else if (scan->kind == SCAN_PIXELS) {
-        detector->q_max = detector_q_max(explorer, detector);
-        for (size_t i = 0; i < scan->count; i++)
-            detector->q_max = fmax(detector->q_max, fmax(fabs(scan->x[i]), fabs(scan->y[i])));
-        place_at(explorer, detector, scan->x[0], scan->y[0]);
-        detector->cursor = true;
-    }
+    detector->q_max = scan->max;
+    detector->side = strchr(options->given[OPTION_DETECTOR], ':') ? scan->side : 0;
     return shown(explorer) ? refresh(explorer, detector)
                            : explorer_command(explorer, ORIGIN_CONFIG, "view detector", error);
 }
