@@ -33,6 +33,31 @@ static void the_command_line_is_copied_and_shown(void **state)
     screen_quit(screen);
 }
 
+static void data_fit_marks_and_the_detector_come_along(void **state)
+{
+    (void)state;
+    screen_write_file("run.txt", "0.1 9 1\n0.2 8 1\n0.3 6 1\n");
+    screen_write_file("marks.txt", "sasview_parameter_values:model_name,cylinder:length,True,77");
+    Screen *screen = screen_start(80, 24, "sphere run.txt --q-unit 1/nm");
+    screen_wait(screen, "run.txt");
+    screen_command(screen, "import marks.txt");
+    screen_command(screen, "write sasview marks.txt");
+    screen_command(screen, "write command line.sh");
+    screen_wait(screen, "Wrote line.sh");
+    char *marks = screen_read_file("marks.txt"), *line = screen_read_file("line.sh");
+    assert_contains(marks, ":radius,False,20,None,0,inf,():length,True,77,");
+    assert_contains(line, "/run.txt --q-unit 1/nm");
+    free(marks);
+    free(line);
+    screen_quit(screen);
+
+    screen = screen_start(80, 24, "cylinder --detector 0.2:32");
+    screen_settle(screen);
+    screen_keys(screen, "y");
+    screen_wait(screen, "sascope cylinder --detector 0.2:32 --device cpu");
+    screen_free(screen);
+}
+
 static void the_script_is_copied_and_written(void **state)
 {
     (void)state;
@@ -88,6 +113,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_command_line_is_copied_and_shown),
+        cmocka_unit_test(data_fit_marks_and_the_detector_come_along),
         cmocka_unit_test(the_script_is_copied_and_written),
         cmocka_unit_test(sasview_text_is_copied_pasted_and_undone),
     };

@@ -58,7 +58,7 @@ static void a_shell_reads_the_command_line_back(void **state)
         "length='2*(radius+1nm)' --q 0.01:0.2:7 --slit 0:0.003 --device cpu --dtype double");
 
     exchange = make("sphere*sphere", "");
-    exchange.files = (const char *[]){"it's $(a) \033[2J\n.txt"};
+    exchange.files[0].path = "it's $(a) \033[2J\n.txt";
     exchange.file_count = 1;
     const char *line = written(command_line_write, &exchange);
     assert_null(strpbrk(line, "\033\n"));

@@ -111,8 +111,7 @@ static void bad_values_change_nothing(void **state)
 static void widths_are_relative_except_for_angles(void **state)
 {
     (void)state;
-    const Sample sample =
-        make("cylinder", WORDS("radius_pd=15%", "theta_pd=10", "length.width=1"));
+    const Sample sample = make("cylinder", WORDS("radius_pd=15%", "theta_pd=10", "length.width=1"));
     assert_near(get(&sample, "radius_pd"), 0.15, 0);
     assert_near(get(&sample, "theta_pd"), 10, 0);
     assert_near(get(&sample, "length_pd"), 1, 0);

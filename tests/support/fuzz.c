@@ -1,5 +1,6 @@
 #include "tests/support/fuzz.h"
 
+#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -142,6 +143,7 @@ static Explorer *fresh_explorer(void)
     static Explorer *explorer;
     static char *first;
     if (!explorer) {
+        setlocale(LC_CTYPE, "C.UTF-8");
         setenv("SASCOPE_CC", "/dev/null", 1);
         setenv("OCL_ICD_VENDORS", "/dev/null", 1);
         setenv("CUDA_VISIBLE_DEVICES", "", 1);

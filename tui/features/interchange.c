@@ -6,6 +6,7 @@
 #include "compute/base/files.h"
 #include "compute/base/text.h"
 #include "tui/explorer/explorer.h"
+#include "tui/features/data/measured.h"
 #include "tui/interchange/interchange.h"
 
 typedef struct {
@@ -34,9 +35,9 @@ static const Form *find_form(const char *name, Error *error)
 static void gather_view(const Explorer *explorer, Exchange *exchange)
 {
     const Measurement *shown = &explorer->view_curve.measurement;
-    if (strcmp(explorer->view->name, "loglog") != 0)
-        exchange->view = explorer->view->name;
-    if (!shown->count || (shown->axis != AXIS_DETECTOR && shown->axis != AXIS_SESANS))
+    const char *name = explorer->view->name;
+    exchange->view = strcmp(name, "loglog") != 0 ? name : NULL;
+    if (!shown->count || (strcmp(name, "detector") != 0 && strcmp(name, "sesans") != 0))
         return;
     Scan points = {SCAN_LOG, INFINITY, 0, .count = shown->count};
     for (size_t i = 0; i < shown->count; i++) {
@@ -49,6 +50,18 @@ static void gather_view(const Explorer *explorer, Exchange *exchange)
     }
     exchange->axis = shown->axis;
     exchange->points = points;
+    exchange->view = NULL; /* the points imply it */
+}
+
+static void gather_data(const Explorer *explorer, Exchange *exchange)
+{
+    ExchangeFile *file = exchange->files;
+    while (file < exchange->files + EXCHANGE_FILES_MAX &&
+           measured_file(explorer, exchange->file_count, &file->path, &file->entry, &file->unit))
+        file++, exchange->file_count++;
+    for (size_t i = 0; i < exchange->sample.composite->parameter_count; i++)
+        for (Field field = FIELD_VALUE; field <= FIELD_WIDTH; field++)
+            exchange->fitted[i][field] = measured_is_free(explorer, (Slot){i, field});
 }
 
 static void gather(Explorer *explorer, Exchange *exchange)
@@ -67,6 +80,7 @@ static void gather(Explorer *explorer, Exchange *exchange)
     if (setup->q_max > 0 || setup->q_count)
         exchange->q = q;
     gather_view(explorer, exchange);
+    gather_data(explorer, exchange);
 }
 
 /* The caller frees the text. */
@@ -150,6 +164,9 @@ static bool run_import(Explorer *explorer, void *state, const Arguments *argumen
     setup->resolution = exchange.resolution;
     setup->q_min = exchange.q.min;
     setup->q_max = exchange.q.max;
+    for (size_t i = 0; i < setup->sample.composite->parameter_count; i++)
+        for (Field field = FIELD_VALUE; field <= FIELD_WIDTH; field++)
+            measured_set_free(explorer, (Slot){i, field}, exchange.fitted[i][field]);
     tell(explorer, "Took SasView's values for", exchange.sample.composite->expression, &notes);
     return true;
 }

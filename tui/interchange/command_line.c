@@ -79,6 +79,23 @@ static void write_points(FILE *out, const Exchange *exchange, Notes *notes)
     write_numbers(out, "--multiple", exchange->multiple, 0, 0);
 }
 
+/* --entry and --q-unit hold for all files. */
+static void write_files(FILE *out, const Exchange *exchange, Notes *notes)
+{
+    const ExchangeFile *first = exchange->files;
+    for (const ExchangeFile *file = first; file < first + exchange->file_count; file++) {
+        if (file->entry == first->entry && file->unit == first->unit)
+            write_word(out, "--data", file->path);
+        else
+            notes_add(notes, "%.100s is left out: its entry or unit differs from the first file's",
+                      basename(file->path));
+    }
+    if (exchange->file_count && first->entry > 1)
+        fprintf(out, " --entry %zu", first->entry);
+    if (exchange->file_count && first->unit != Q_UNIT_AS_FILE)
+        write_word(out, "--q-unit", q_unit_name(first->unit));
+}
+
 bool command_line_write(const Exchange *exchange, FILE *out, Notes *notes, Error *error)
 {
     (void)error;
@@ -87,11 +104,7 @@ bool command_line_write(const Exchange *exchange, FILE *out, Notes *notes, Error
     fputs("sascope", out);
     write_sample(out, &exchange->sample);
     write_points(out, exchange, notes);
-    for (size_t i = 0; i < exchange->file_count; i++)
-        write_word(out, "--data", exchange->files[i]);
-    write_numbers(out, "--entry", (double)exchange->entry, 0, 0);
-    if (exchange->q_unit)
-        write_word(out, "--q-unit", exchange->q_unit);
+    write_files(out, exchange, notes);
     if (exchange->view)
         write_word(out, "--view", exchange->view);
     if (method->device.backend != BACKEND_AUTO)

@@ -3,9 +3,17 @@
 
 #include <stdio.h>
 
-#include "compute/instrument/instrument.h"
+#include "compute/data/data.h"
 #include "compute/model/catalogue.h"
 #include "tui/cli/scan.h"
+
+enum { EXCHANGE_FILES_MAX = 12 };
+
+typedef struct {
+    const char *path;
+    size_t entry; /* from 1 */
+    QUnit unit;
+} ExchangeFile;
 
 typedef struct {
     Sample sample;
@@ -17,9 +25,7 @@ typedef struct {
     Method method;
     const char *view; /* NULL for the first */
     size_t file_count;
-    const char *const *files;
-    size_t entry;                   /* of the files, from 1; 0 for their first */
-    const char *q_unit;             /* of the files; NULL for their own */
+    ExchangeFile files[EXCHANGE_FILES_MAX];
     bool fitted[PARAMETERS_MAX][2]; /* whether each value, and each width, is free */
 } Exchange;
 
