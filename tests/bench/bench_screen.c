@@ -117,7 +117,8 @@ static void measure_slow_model(void)
                                   "radius_equat_minor_pd=0.1 radius_equat_major_pd=0.1");
     screen_wait(screen, "coarse");
     time_steps(screen, "▶radius_equat_minor", false, times, sizes);
-    print("key to redrawn value of a slow model, median", gsl_stats_median(times, 1, STEPS), "ms", 20);
+    print("key to redrawn value of a slow model, median", gsl_stats_median(times, 1, STEPS), "ms",
+          20);
     screen_quit(screen);
 }
 

@@ -23,12 +23,12 @@ static int stop(void **state)
     return 0;
 }
 
-static bool is_live(const Core *core, const Binding *binding)
+static bool is_live(const Core *core, const Feature *feature, const Binding *binding)
 {
     for (const Shortcut *shortcut = core->shortcuts; shortcut; shortcut = shortcut->next)
         if (strcmp(shortcut->name, binding->key) == 0 &&
             strcmp(shortcut->scope, binding->scope ? binding->scope : "") == 0)
-            return strcmp(shortcut->command, binding->command) == 0;
+            return shortcut->feature == feature && strcmp(shortcut->command, binding->command) == 0;
     return false;
 }
 
@@ -36,13 +36,13 @@ static void names_and_keys_are_used_once(void **state)
 {
     Explorer *explorer = *state;
     Core *core = explorer->core;
-    EACH_MEMBER(member, core)
-    {
-        for (const Command *command = member->feature->commands; command && command->name; command++)
+    EACH_MEMBER (member, core) {
+        for (const Command *command = member->feature->commands; command && command->name;
+             command++)
             if (command_find(explorer, command->name, NULL) != command || !command->help)
                 fail_msg("the command %s is defined twice, or has no help", command->name);
         for (const Binding *key = member->feature->bindings; key && key->key; key++)
-            if (!command_of_line(explorer, key->command) || !is_live(core, key))
+            if (!command_of_line(explorer, key->command) || !is_live(core, member->feature, key))
                 fail_msg("the key %s does not run '%s'", key->key, key->command);
     }
     for (size_t i = 0; i < core->view_count; i++)
@@ -69,7 +69,7 @@ static void the_manual_names_every_command(void **state)
 static void quoted_words_come_back(void **state)
 {
     (void)state;
-    static const char *const awkward[] = {"plain", "",     "two words",    "it's \"so\"",
+    static const char *const awkward[] = {"plain", "",     "two words",          "it's \"so\"",
                                           "a\\b",  "~/me", "line\nbreak\033[2J", "Å\tx41"};
     for (size_t i = 0; i < COUNT_OF(awkward); i++) {
         char line[100] = "";
@@ -123,15 +123,24 @@ static void steps_suit_the_parameter(void **state)
         const char *name, *from, *how;
         double to;
     } cases[] = {
-        {"radius", "50", "up", 51},          {"radius", "5000", "up", 5100},
-        {"radius", "50", "up coarse", 60},   {"radius", "50", "up fine", 50.1},
-        {"radius", "50", "down", 49.5},      {"radius", "46.48", "up", 47},
-        {"scale", "0.001", "up", 0.0012},    {"scale", "0.01", "down coarse", 0.001},
-        {"background", "0", "up", 1e-6},     {"background", "1e-6", "down", 0},
-        {"sld_core", "0.1", "down", 0},      {"sld_core", "0", "down", -0.1},
-        {"sld_core", "6.36", "up", 6.46},    {"n", "1", "up fine", 2},
-        {"n", "10", "up", 10},               {"radius_pd", "0", "up", 0.01},
-        {"radius_pd_n", "1", "down", 1},     {"radius_pd_type", "gaussian", "up", SHAPE_LOGNORMAL},
+        {"radius", "50", "up", 51},
+        {"radius", "5000", "up", 5100},
+        {"radius", "50", "up coarse", 60},
+        {"radius", "50", "up fine", 50.1},
+        {"radius", "50", "down", 49.5},
+        {"radius", "46.48", "up", 47},
+        {"scale", "0.001", "up", 0.0012},
+        {"scale", "0.01", "down coarse", 0.001},
+        {"background", "0", "up", 1e-6},
+        {"background", "1e-6", "down", 0},
+        {"sld_core", "0.1", "down", 0},
+        {"sld_core", "0", "down", -0.1},
+        {"sld_core", "6.36", "up", 6.46},
+        {"n", "1", "up fine", 2},
+        {"n", "10", "up", 10},
+        {"radius_pd", "0", "up", 0.01},
+        {"radius_pd_n", "1", "down", 1},
+        {"radius_pd_type", "gaussian", "up", SHAPE_LOGNORMAL},
     };
     bare_run(*state, "model core_multi_shell");
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -165,8 +174,8 @@ static void every_parameter_steps_there_and_back(void **state)
 
 static void set_takes_every_usual_spelling(void **state)
 {
-    static const char *const lines[] = {"set radius 7nm", "set radius=70", "set radius = 7 nm",
-                                        "radius=2*35",    "radius 70",     " :set radius '70'",
+    static const char *const lines[] = {"set radius 7nm",     "set radius=70", "set radius = 7 nm",
+                                        "radius=2*35",        "radius 70",     " :set radius '70'",
                                         "set sld=2 radius=70"};
     for (size_t i = 0; i < COUNT_OF(lines); i++) {
         bare_run(*state, "reset all");
@@ -178,12 +187,23 @@ static void set_takes_every_usual_spelling(void **state)
 static void a_refused_command_changes_nothing(void **state)
 {
     static const char *const cases[][2] = {
-        {"set radius -5", "0 or more"}, {"set radus 5", "radius"},  {"set radius 100", "bell"},
-        {"set radius_pd 10", "%"},      {"set length=1 radius=-1", "radius"},
-        {"modle sphere", "model"},      {"model spere", "sphere"},  {"sphere", "model sphere"},
-        {"view kratki", "kratky"},      {"q 0.5:0.1", "0.5"},       {"q 0.1:1:1000000", "100000"},
-        {"dtype dubble", "double"},     {"undo twice", "no argum"}, {"open", "usage: open FILE"},
-        {"bind Hyper-X undo", "key"},   {"bind x nonsense", "command"}, {"unbind :", "prompt"},
+        {"set radius -5", "0 or more"},
+        {"set radus 5", "radius"},
+        {"set radius 100", "bell"},
+        {"set radius_pd 10", "%"},
+        {"set length=1 radius=-1", "radius"},
+        {"modle sphere", "model"},
+        {"model spere", "sphere"},
+        {"sphere", "model sphere"},
+        {"view kratki", "kratky"},
+        {"q 0.5:0.1", "0.5"},
+        {"q 0.1:1:1000000", "100000"},
+        {"dtype dubble", "double"},
+        {"undo twice", "no argum"},
+        {"open", "usage: open FILE"},
+        {"bind Hyper-X undo", "key"},
+        {"bind x nonsense", "command"},
+        {"unbind :", "prompt"},
     };
     Explorer *explorer = *state;
     bare_run(explorer, "model barbell");
@@ -239,10 +259,17 @@ static void undo_goes_back_through_models(void **state)
 static void a_state_comes_back_whole(void **state)
 {
     /* On the way to these values the barbell's rule is broken. */
-    static const char *const lines[] = {"model barbell", "set radius=70 radius_bell=80",
-                                        "set length 2*radius", "set radius_pd 5%",
-                                        "set radius_pd_type schulz", "q 0.002:0.3:77", "units nm",
-                                        "dtype double", "view kratky", "pin", "select length"};
+    static const char *const lines[] = {"model barbell",
+                                        "set radius=70 radius_bell=80",
+                                        "set length 2*radius",
+                                        "set radius_pd 5%",
+                                        "set radius_pd_type schulz",
+                                        "q 0.002:0.3:77",
+                                        "units nm",
+                                        "dtype double",
+                                        "view kratky",
+                                        "pin",
+                                        "select length"};
     Explorer *explorer = *state;
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         bare_run(explorer, lines[i]);
@@ -261,8 +288,9 @@ static void a_state_comes_back_whole(void **state)
 
 static void states_are_read_as_editors_save_them(void **state)
 {
-    screen_write_file("edited.sascope", "\xef\xbb\xbf\r\n# Sascope state 1\r\n\r\n  model cylinder \r"
-                                        "# a note\r\nset\tradius 33");
+    screen_write_file("edited.sascope",
+                      "\xef\xbb\xbf\r\n# Sascope state 1\r\n\r\n  model cylinder \r"
+                      "# a note\r\nset\tradius 33");
     bare_run(*state, "open edited.sascope");
     assert_close(bare_value(*state, "radius"), 33, 0);
 }
@@ -290,15 +318,20 @@ static void a_bad_state_loses_nothing(void **state)
     }
     free(before);
     screen_write_file("measured.txt", "0.1 2\n");
-    assert_contains(bare_refusal(explorer, ORIGIN_USER, "save measured.txt"), "not a saved state");
+    bare_run(explorer, "save measured.txt");
+    assert_contains(bare_screen(explorer, 80, 24), "There is a file of that name");
+    explorer_handle(explorer, (Event){.key = ENTER_KEY});
+    char *kept = screen_read_file("measured.txt");
+    assert_string_equal(kept, "0.1 2\n");
+    free(kept);
     screen_write_file("loop", "source loop\n");
     assert_contains(bare_refusal(explorer, ORIGIN_USER, "source loop"), "nested");
 }
 
 static void lessons_write_nothing_and_name_no_files(void **state)
 {
-    static const char *const lines[] = {"save x", "edit x.c", "bind a save x", "prompt save x",
-                                        "source x", "trust x", "quit"};
+    static const char *const lines[] = {"save x",   "edit x.c", "bind a save x", "prompt save x",
+                                        "source x", "trust x",  "quit"};
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_contains(bare_refusal(*state, ORIGIN_LESSON, lines[i]), "a lesson may not");
     static const char *const models[] = {"model x.c", "component add x.c", "structure ./x.c"};
@@ -342,12 +375,15 @@ static void check_preview(Engine *engine, const Composite *composite, const Prev
     sample_init(&sample, composite);
     double intensity[PREVIEW_POINTS_MAX];
     Error error;
-    assert_done(engine_evaluate(engine, &sample, &(Method){.device.backend = BACKEND_CPU, .dtype = DTYPE_DOUBLE},
-                                (Points){preview->count, preview->q, NULL}, intensity, NULL, &error),
+    assert_done(engine_evaluate(engine, &sample,
+                                &(Method){.device.backend = BACKEND_CPU, .dtype = DTYPE_DOUBLE},
+                                (Points){preview->count, preview->q, NULL}, intensity, NULL,
+                                &error),
                 &error);
     for (size_t i = 0; i < preview->count; i++)
         if (!(fabs(preview->intensity[i] - intensity[i]) <= 1e-3 * fabs(intensity[i])))
-            fail_msg("%s at q = %g: run models/make-previews", composite->expression, preview->q[i]);
+            fail_msg("%s at q = %g: run models/make-previews", composite->expression,
+                     preview->q[i]);
 }
 
 static void previews_are_the_engines_curves(void **state)
@@ -358,13 +394,14 @@ static void previews_are_the_engines_curves(void **state)
         const char *name = catalogue_name(catalogue, i);
         Preview preview;
         Error error;
+        if (!testing_all() && strcmp(name, "sphere") != 0 && strcmp(name, "cylinder") != 0)
+            continue;
         if (!preview_find(name, &preview))
             fail_msg("%s has no preview: run models/make-previews", name);
         const Composite *composite = catalogue_compose(catalogue, name, &error);
         assert_done(composite, &error);
         assert_close(preview.q[0], composite->q_min, 1e-9);
-        if (testing_all() || strcmp(name, "sphere") == 0 || strcmp(name, "cylinder") == 0)
-            check_preview(engine, composite, &preview);
+        check_preview(engine, composite, &preview);
     }
     engine_free(engine);
 }

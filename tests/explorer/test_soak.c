@@ -19,10 +19,12 @@ size_t sanitizer_allocated(void) __asm__("__sanitizer_get_current_allocated_byte
 
 static const char *const models[] = {"sphere", "cylinder", "sphere@hardsphere", "sphere+cylinder"};
 static const char *const words[] = {
-    "radius", "length", "scale", "sld", "radius_pd", "radius_pd_n", "sld_M0", "theta", "A_radius",
-    "background", "volfraction", "0", "1", "2", "0.1", "-1", "37", "1e-30", "1e30", "nan", "5nm",
-    "10%", "2*radius", "0.01:0.3", "0.001:1:50", "on", "off", "all", "next", "up", "down", "none",
-    "auto", "add", "remove", "\"", "Å", "soak.dat", "soak.sascope", "out.csv", "out.svg"};
+    "radius", "length",   "scale",      "sld",          "radius_pd", "radius_pd_n", "sld_M0",
+    "theta",  "A_radius", "background", "volfraction",  "0",         "1",           "2",
+    "0.1",    "-1",       "37",         "1e-30",        "1e30",      "nan",         "5nm",
+    "10%",    "2*radius", "0.01:0.3",   "0.001:1:50",   "on",        "off",         "all",
+    "next",   "up",       "down",       "none",         "auto",      "add",         "remove",
+    "\"",     "Å",        "soak.dat",   "soak.sascope", "out.csv",   "out.svg"};
 
 static unsigned short seed[3];
 
@@ -34,7 +36,7 @@ static int below(size_t count)
 /* Never the makings of a path, so that files are written in the test's folder alone. */
 static Key random_key(void)
 {
-    static const Key common[] = {LEFT_KEY,  RIGHT_KEY, RIGHT_KEY,  UP_KEY,  DOWN_KEY,
+    static const Key common[] = {LEFT_KEY,  RIGHT_KEY, RIGHT_KEY,  UP_KEY,    DOWN_KEY,
                                  ENTER_KEY, TAB_KEY,   ESCAPE_KEY, ESCAPE_KEY};
     static const Key rare[] = {L'Å', L'漢', LEFT_KEY | WITH_SHIFT, RIGHT_KEY | WITH_CONTROL};
     const int kind = below(20);
@@ -79,8 +81,9 @@ static void rein_in(Explorer *explorer)
         known |= strcmp(explorer->setup.sample.composite->expression, models[i]) == 0;
     Error error;
     if (!known || below(300) == 0)
-        sample_init(&explorer->setup.sample,
-                    catalogue_compose(explorer->catalogue, models[below(COUNT_OF(models))], &error));
+        sample_init(
+            &explorer->setup.sample,
+            catalogue_compose(explorer->catalogue, models[below(COUNT_OF(models))], &error));
     explorer->method.device = (DeviceChoice){.backend = BACKEND_CPU};
     if (explorer->method.dtype != DTYPE_DOUBLE)
         explorer->method.dtype = DTYPE_AUTO;
@@ -106,7 +109,8 @@ static void step(Explorer *explorer, Grid *grid)
     explorer_draw(explorer, grid);
     for (int i = 0; i < grid->width * grid->height; i++) {
         const wchar_t glyph = grid->cells[i].glyph;
-        assert_true(glyph == 0 || (glyph >= ' ' && (glyph < 0x7f || (!grid->ascii && glyph >= 0xa0))));
+        assert_true(glyph == 0 ||
+                    (glyph >= ' ' && (glyph < 0x7f || (!grid->ascii && glyph >= 0xa0))));
     }
 }
 

@@ -86,6 +86,7 @@ typedef struct Core {
     Rect tabs[VIEWS_MAX]; /* where each view's name is in the border */
     char message[MESSAGE_SIZE];
     Tone message_tone;
+    bool message_seen;
     Error log;   /* the last error */
     Error fault; /* why the model's file cannot be read again */
 
@@ -186,6 +187,7 @@ void hints_draw(Explorer *explorer, Grid *grid, Rect row);
 void hint_draw(Grid *grid, Rect *line, const char *key, const char *word);
 
 /* page.c */
+enum { PAGE_WIDTH = 76 }; /* of a page's text at 80 columns */
 /* In a page that is `marked`, "# " starts a heading, and a tab parts a term from its meaning. */
 void page_open(Explorer *explorer, const char *title, const char *text, bool marked);
 

@@ -4,6 +4,7 @@
 #include "compute/base/text.h"
 #include "compute/model/assign.h"
 #include "tui/explorer/core.h"
+#include "tui/explorer/words.h"
 
 static const Feature *const core_features[] = {&parameters_feature, &models_feature,
                                                &viewing_feature,    &method_feature,
@@ -47,18 +48,9 @@ static bool enlist_all(Explorer *explorer, Error *error)
 
 static bool run_with(Explorer *explorer, const char *command, const char *argument, Error *error)
 {
-    char *line = NULL;
-    size_t size;
-    FILE *out = open_memstream(&line, &size);
-    if (!out)
-        return FAIL_MEMORY(error);
-    fprintf(out, "%s ", command);
-    if (argument)
-        command_quote(out, argument);
-    const bool done = fclose(out) == 0 ? explorer_command(explorer, ORIGIN_CONFIG, line, error)
-                                       : FAIL_MEMORY(error);
-    free(line);
-    return done;
+    char line[COMMAND_LINE_MAX + 1];
+    return explorer_command(explorer, ORIGIN_CONFIG,
+                            argument ? words_join(command, argument, line) : command, error);
 }
 
 static bool open_work(Explorer *explorer, Error *error)
@@ -89,6 +81,10 @@ static bool apply_options(Explorer *explorer, Error *error)
         setup->resolution = options->resolution;
     if (given[OPTION_MULTIPLE])
         setup->multiple = options->multiple;
+    if (options->assignment_count && explorer->core->refused[0])
+        return FAIL(error, ERROR_USAGE,
+                    "the state names a model file and will ask first, so set "
+                    "its values once it is open");
     explorer->ascii |= options->ascii || glyphs_need_ascii();
     return assign_words(&setup->sample, options->assignment_count, options->assignments, error) &&
            (!options->assignment_count || sample_check(&setup->sample, NULL, error)) &&

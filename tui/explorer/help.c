@@ -33,12 +33,14 @@ static bool share_line(const Explorer *explorer, const Shortcut *a, const Shortc
            strcmp(help_of(explorer, a), help_of(explorer, b)) == 0;
 }
 
-static void write_keys(const Explorer *explorer, const char *title, FILE *out)
+/* A scope's keys, or with no scope those that work everywhere under one title. */
+static void write_group(const Explorer *explorer, const char *scope, const char *title, FILE *out)
 {
     const Shortcut *all = explorer->core->shortcuts;
     bool headed = false;
     for (const Shortcut *shortcut = all; shortcut; shortcut = shortcut->next) {
-        if (strcmp(title_of(shortcut->feature), title) != 0)
+        if (strcmp(shortcut->scope, scope) != 0 ||
+            (title && strcmp(title_of(shortcut->feature), title) != 0))
             continue;
         const Shortcut *other = all;
         while (!share_line(explorer, other, shortcut))
@@ -46,14 +48,32 @@ static void write_keys(const Explorer *explorer, const char *title, FILE *out)
         if (other != shortcut)
             continue;
         if (!headed)
-            fprintf(out, "# %s\n", title);
+            fprintf(out, "# %s%s\n", title ? title : "Only in ", scope);
         headed = true;
         /* The space in front keeps the key # from reading as a heading. */
         for (; other; other = other->next)
             if (share_line(explorer, other, shortcut))
                 fprintf(out, " %s", other->name);
-        fprintf(out, shortcut->scope[0] ? "\t%s (in %s)\n" : "\t%s%s\n",
-                help_of(explorer, shortcut), shortcut->scope);
+        fprintf(out, "\t%s\n", help_of(explorer, shortcut));
+    }
+}
+
+static void write_keys(const Explorer *explorer, const char *title, FILE *out)
+{
+    write_group(explorer, "", title, out);
+}
+
+/* The keys of the views and modes that are in force, or of the others. */
+static void write_scopes(Explorer *explorer, bool live, FILE *out)
+{
+    const Shortcut *all = explorer->core->shortcuts;
+    for (const Shortcut *shortcut = all; shortcut; shortcut = shortcut->next) {
+        const Shortcut *first = all;
+        while (strcmp(first->scope, shortcut->scope) != 0)
+            first = first->next;
+        if (first == shortcut && first->scope[0] &&
+            (shortcut_find(explorer, first->key) == first) == live)
+            write_group(explorer, first->scope, NULL, out);
     }
 }
 
@@ -92,7 +112,9 @@ void help_open(Explorer *explorer)
     if (!out)
         return;
     write_keys(explorer, title_of(NULL), out);
+    write_scopes(explorer, true, out);
     write_by_title(explorer, write_keys, out);
+    write_scopes(explorer, false, out);
     write_by_title(explorer, write_commands, out);
     if (fclose(out) == 0)
         page_open(explorer, "Help: keys, then commands for the : prompt", text, true);

@@ -223,5 +223,6 @@ Caret explorer_draw(Explorer *explorer, Grid *grid)
         panel->draw(explorer, panel, grid, rect);
     }
     draw_bottom(explorer, grid);
+    core->message_seen = core->started;
     return core->caret;
 }

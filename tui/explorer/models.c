@@ -7,6 +7,7 @@
 #include "compute/base/files.h"
 #include "compute/base/text.h"
 #include "compute/model/assign.h"
+#include "tui/cli/describe.h"
 #include "tui/explorer/core.h"
 #include "tui/explorer/expression.h"
 
@@ -187,18 +188,9 @@ static bool about(Explorer *explorer, void *state, const Arguments *arguments, E
     FILE *out = open_memstream(&text, &size);
     if (!out)
         return FAIL_MEMORY(error);
-    const Model *shown;
-    for (size_t n = 0; (shown = nth_model(composite, n)); n++) {
-        fprintf(out, "# %s: %s\n%s\n\n%s\n", shown->name, shown->title, shown->about,
-                shown->equation ? shown->equation : "");
-        for (size_t i = 0; i < shown->parameter_count; i++)
-            if (shown->parameters[i].entry <= 1)
-                fprintf(out, "%s\t%s\n", shown->parameters[i].name, shown->parameters[i].about);
-        for (size_t i = 0; i < shown->reference_count; i++)
-            fprintf(out, "%s%s\n", i ? "" : "\n", shown->references[i]);
-    }
+    describe_write(composite, PAGE_WIDTH, explorer->ascii, out);
     if (fclose(out) == 0)
-        page_open(explorer, composite->expression, text, true);
+        explorer_show(explorer, composite->expression, text);
     free(text);
     return true;
 }

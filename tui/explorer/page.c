@@ -5,12 +5,13 @@
 #include "compute/base/text.h"
 #include "tui/explorer/core.h"
 
-enum { COLUMN_WIDTH = 74, COLUMN_GAP = 4, TERM_WIDTH_MAX = 28, PLAIN_WIDTH = 120 };
+enum { COLUMN_GAP = 4, TERM_WIDTH_MAX = 34, PLAIN_WIDTH_MAX = 140, MARGIN_LEAST = 12 };
 
 typedef struct {
     Panel panel;
     char title[128];
     bool marked;
+    int width;       /* that a column would like */
     int top, height; /* in lines of one column, as last drawn */
     size_t size;
     char lines[]; /* each ends in NUL */
@@ -21,7 +22,8 @@ typedef struct {
     Grid *grid;
     Rect first; /* the first column; with no height, the text is only measured */
     int columns;
-    int line; /* of the next text, from the top of the first column */
+    int indent; /* of the meanings under the present heading */
+    int line;   /* of the next text, from the top of the first column */
 } Flow;
 
 /* Gives the number of lines that the text takes. */
@@ -39,15 +41,25 @@ static int flow_text(const Flow *flow, int indent, int width, Style style, const
     return lines > 0 ? lines : 1;
 }
 
-static void flow_marked(Flow *flow, char *line, bool first)
+/* The width of the longest term before the next heading. */
+static int term_width(const Page *page, const char *line)
+{
+    int width = 0;
+    while ((line += strlen(line) + 1) < page->lines + page->size && !text_starts(line, "# "))
+        width = within((int)strcspn(line, "\t"), width, TERM_WIDTH_MAX);
+    return width;
+}
+
+static void flow_marked(const Page *page, Flow *flow, char *line)
 {
     const int width = flow->first.width;
     char *tab = strchr(line, '\t');
     if (text_starts(line, "# ")) {
-        flow->line += !first;
+        flow->line += line != page->lines;
+        flow->indent = within(term_width(page, line) + 2, 0, width / 2);
         flow->line += flow_text(flow, 0, width, STYLE(TONE_TITLE), line + 2);
     } else if (tab) {
-        const int indent = within(width * 2 / 5, 1, TERM_WIDTH_MAX);
+        const int indent = flow->indent;
         *tab = '\0';
         const int term = flow_text(flow, 1, indent - 1, STYLE(TONE_KEY), line);
         *tab = '\t';
@@ -65,7 +77,7 @@ static int flow_page(Page *page, Flow flow)
     const int start = flow.line;
     for (char *line = page->lines; line < page->lines + page->size; line += strlen(line) + 1)
         if (page->marked)
-            flow_marked(&flow, line, line == page->lines);
+            flow_marked(page, &flow, line);
         else
             flow.line += flow_text(&flow, 0, flow.first.width, STYLE(TONE_TEXT), line);
     return flow.line - start;
@@ -75,17 +87,19 @@ static void draw(Explorer *explorer, Panel *panel, Grid *grid, Rect rect)
 {
     (void)explorer;
     Page *page = (Page *)panel;
-    const int width = within(page->marked ? COLUMN_WIDTH + 2 : PLAIN_WIDTH, 1, rect.width - 4);
-    const int count = flow_page(page, (Flow){grid, {.width = width}, 1, 0});
+    const int width = within(page->width, 1, rect.width - 4);
+    const int count = flow_page(page, (Flow){grid, {.width = width}, 1, 0, 0});
     const int height = within(count, 1, rect.height - 2);
     const int columns = within((count + height - 1) / height, 1,
                                (rect.width - 4 + COLUMN_GAP) / (width + COLUMN_GAP));
     const Rect box =
         rect_centred(rect, columns * (width + COLUMN_GAP) - COLUMN_GAP + 4, height + 2);
+    if (rect.width - box.width < MARGIN_LEAST) /* slivers of the panes would only distract */
+        grid_fill(grid, rect, L' ', STYLE(TONE_TEXT));
     const Rect inside = grid_box(grid, box, STYLE(TONE_ACCENT), page->title);
     page->height = height;
     page->top = within(page->top, 0, count - columns * height);
-    flow_page(page, (Flow){grid, {inside.x + 1, inside.y, width, height}, columns, -page->top});
+    flow_page(page, (Flow){grid, {inside.x + 1, inside.y, width, height}, columns, 0, -page->top});
     draw_scroll_bar(grid, inside, page->top, count - (columns - 1) * height);
 }
 
@@ -126,6 +140,10 @@ void page_open(Explorer *explorer, const char *title, const char *text, bool mar
     page->size = size;
     for (size_t i = 0; i < size; i++)
         page->lines[i] = (char)(text[i] == '\n' ? '\0' : text[i]);
+    page->width = PAGE_WIDTH;
+    for (const char *line = page->lines; !marked && line < page->lines + size;
+         line += strlen(line) + 1)
+        page->width = within(glyphs_width(line, explorer->ascii), page->width, PLAIN_WIDTH_MAX);
     panel_open(explorer, &page->panel);
 }
 

@@ -172,6 +172,12 @@ static void draw(Loop *loop)
     loop->free_frames -= loop->free_frames > 0;
 }
 
+static bool is_nearly_in(const Curve *curve)
+{
+    return curve->pending && !curve->coarse && !curve->stale &&
+           (curve->built || curve->seconds < GRACE_SECONDS);
+}
+
 static void draw_when_due(Loop *loop)
 {
     const Explorer *explorer = loop->explorer;
@@ -181,7 +187,7 @@ static void draw_when_due(Loop *loop)
     if (!loop->dirty)
         return;
     double due = loop->free_frames ? now : loop->drawn_at + FRAME_SECONDS;
-    if (explorer->curve.pending || explorer->view_curve.pending)
+    if (is_nearly_in(&explorer->curve) || is_nearly_in(&explorer->view_curve))
         due = fmax(due, loop->key_at + GRACE_SECONDS);
     if (due > now)
         loop->draw_at = due;

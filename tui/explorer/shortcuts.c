@@ -95,7 +95,8 @@ const Shortcut *shortcut_find(Explorer *explorer, Key key)
 const char *explorer_key(const Explorer *explorer, const char *line)
 {
     for (const Shortcut *shortcut = explorer->core->shortcuts; shortcut; shortcut = shortcut->next)
-        if (strcmp(shortcut->command, line) == 0)
+        if (strcmp(shortcut->command, line) == 0 &&
+            shortcut_find((Explorer *)explorer, shortcut->key) == shortcut)
             return shortcut->name;
     return "";
 }

@@ -11,6 +11,7 @@
 #include "compute/model/quantity.h"
 #include "tui/explorer/core.h"
 #include "tui/explorer/expression.h"
+#include "tui/explorer/words.h"
 
 enum { STATE_VERSION = 1, SCRIPT_BYTES_MAX = 4 << 20 };
 
@@ -204,22 +205,16 @@ static bool check_header(const char *text, Error *error)
                 version, STATE_VERSION);
 }
 
-static bool ask_to_trust(Explorer *explorer, const char *path, Error *error)
+static void ask_to_trust(Explorer *explorer, const char *path)
 {
-    char question[PATH_MAX + EXPRESSION_SIZE + 200], line[COMMAND_LINE_MAX] = "";
+    char question[PATH_MAX + EXPRESSION_SIZE + 200], line[COMMAND_LINE_MAX + 1];
     snprintf(question, sizeof question,
              "%s names the model %s. A model file is code, and runs with your rights. Compile the "
              "files that this state names?",
              path, explorer->core->refused);
-    FILE *out = fmemopen(line, sizeof line - 1, "w");
-    if (!out)
-        return FAIL_MEMORY(error);
-    fputs("trust ", out);
-    command_quote(out, path);
-    fclose(out);
-    const Choice choices[] = {{"No", "Leave it closed", NULL}, {"Yes", "Compile and open", line}};
+    const Choice choices[] = {{"No", "Leave it closed", NULL},
+                              {"Yes", "Compile and open", words_join("trust", path, line)}};
     explorer_choose(explorer, "Run a model file?", question, choices, COUNT_OF(choices));
-    return true;
 }
 
 static bool open_path(Explorer *explorer, States *states, const char *path, bool trusted,
@@ -235,8 +230,10 @@ static bool open_path(Explorer *explorer, States *states, const char *path, bool
         check_header(text, error) && explorer_restore(explorer, ORIGIN_STATE, text, error);
     core->trust_files = false;
     free(text);
-    if (!done && core->refused[0])
-        return ask_to_trust(explorer, path, error);
+    if (!done && core->refused[0]) {
+        ask_to_trust(explorer, path);
+        return true;
+    }
     if (!done) {
         error_prefix(error, "%s: ", path);
         error->kind = ERROR_INPUT;
@@ -282,39 +279,35 @@ static bool resume(Explorer *explorer, void *state, const Arguments *arguments, 
     return FAIL(error, ERROR_INPUT, "there is no earlier state to resume");
 }
 
-/* A slip of Tab must not turn a data file into a state. */
-static bool may_replace(const char *path, Error *error)
+static bool replace(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
-    if (state_is_file(path) || access(path, F_OK) != 0)
-        return true;
-    char *text = file_read(path, SCRIPT_BYTES_MAX, NULL, error);
-    const bool replaceable = text && (!text[0] || check_header(text, error));
-    free(text);
-    return replaceable ||
-           FAIL(error, ERROR_INPUT, "%s is there already, and is not a saved state", path);
+    States *states = state;
+    const char *path = arguments->words[0];
+    if (!write_state(explorer, path, error))
+        return false;
+    text_copy(states->path, sizeof states->path, path);
+    explorer_say(explorer, "Saved %s", path);
+    return true;
 }
 
 static bool save(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
-    States *states = state;
-    char path[PATH_MAX];
+    const States *states = state;
+    const char *name = arguments->count ? arguments->words[0]
+                       : states->path[0]
+                           ? states->path
+                           : explorer->setup.sample.composite->components[0].form->name;
+    char path[COMMAND_LINE_MAX], line[COMMAND_LINE_MAX + 1];
+    snprintf(path, sizeof path, "%s%s", name, strchr(basename(name), '.') ? "" : SUFFIX);
     if (!arguments->count) {
-        char line[PATH_MAX + 64];
-        snprintf(line, sizeof line, "save %s%s",
-                 states->path[0] ? states->path
-                                 : explorer->setup.sample.composite->components[0].form->name,
-                 states->path[0] ? "" : SUFFIX);
-        explorer_prompt(explorer, line);
+        explorer_prompt(explorer, words_join("save", path, line));
         return true;
     }
-    const char *name = arguments->words[0];
-    if (snprintf(path, sizeof path, "%s%s", name, strchr(basename(name), '.') ? "" : SUFFIX) >=
-        PATH_MAX)
-        return FAIL(error, ERROR_USAGE, "the file's name is too long");
-    if (!may_replace(path, error) || !write_state(explorer, path, error))
-        return false;
-    text_copy(states->path, sizeof states->path, path);
-    explorer_say(explorer, "Saved %s", path);
+    words_join("save!", path, line);
+    if (strcmp(path, states->path) == 0 || access(path, F_OK) != 0)
+        return explorer_command(explorer, ORIGIN_USER, line, error);
+    const Choice choices[] = {{"Keep it", "write nothing", NULL}, {"Replace it", path, line}};
+    explorer_choose(explorer, "Save", "There is a file of that name.", choices, COUNT_OF(choices));
     return true;
 }
 
@@ -373,6 +366,8 @@ enum { TAKES_FILE = COMMAND_TRUSTED | COMMAND_REST };
 
 static const Command commands[] = {
     {"save", "[FILE]", "Save the whole state", save, complete_files, TAKES_FILE},
+    {"save!", "FILE", "The same, replacing a file without asking", replace, complete_files,
+     TAKES_FILE},
     {"open", "FILE", "Open a saved state", open_state, complete_files, TAKES_FILE},
     {"trust", "FILE", "Open one, compiling its model files", trust, complete_files, TAKES_FILE},
     {"resume", NULL, "Go back to the last run's state", resume, NULL, COMMAND_TRUSTED},

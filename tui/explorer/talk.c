@@ -13,13 +13,15 @@ static PRINTF_LIKE(3, 0) void show(Explorer *explorer, Tone tone, const char *fo
     Core *core = explorer->core;
     vsnprintf(core->message, sizeof core->message, format, list);
     core->message_tone = tone;
+    core->message_seen = false;
     core->redraw = true;
 }
 
 void explorer_say(Explorer *explorer, const char *format, ...)
 {
-    /* A warning stays until a key is pressed. */
-    if (explorer->core->message[0] && explorer->core->message_tone != TONE_TEXT)
+    /* A warning is not replaced before it has been seen. */
+    const Core *core = explorer->core;
+    if (core->message[0] && core->message_tone != TONE_TEXT && !core->message_seen)
         return;
     va_list list;
     va_start(list, format);

@@ -134,7 +134,6 @@ static const Binding bindings[] = {
     {"v", "view", .hint = "views"},
     {"Tab", "view next", .help = CYCLE},
     {"Shift-Tab", "view previous", .help = CYCLE},
-    {"g", "prompt q ", .help = "Set the range of q"},
     {"A", .command = "units"},
     {"\\", .command = "pane"},
     {0},

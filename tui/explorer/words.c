@@ -126,3 +126,15 @@ void command_quote(FILE *out, const char *word)
             fprintf(out, strchr("\"\\", *word) ? "\\%c" : "%c", *word);
     fputc('"', out);
 }
+
+const char *words_join(const char *command, const char *word, char line[COMMAND_LINE_MAX + 1])
+{
+    line[0] = line[COMMAND_LINE_MAX] = '\0';
+    FILE *out = fmemopen(line, COMMAND_LINE_MAX + 1, "w");
+    if (out) {
+        fprintf(out, "%s ", command);
+        command_quote(out, word);
+        fclose(out);
+    }
+    return line;
+}

@@ -19,5 +19,8 @@ const char *words_last(const char *text, size_t rest);
 /* Copies one word without its quotes and escapes, even if it is unfinished. */
 void word_unquote(const char *text, char *word, size_t size);
 
+/* A command with one argument, quoted as it needs. */
+const char *words_join(const char *command, const char *word, char line[COMMAND_LINE_MAX + 1]);
+
 /* How many arguments a Command.usage allows. */
 void usage_counts(const char *usage, size_t *least, size_t *most);
