@@ -96,7 +96,8 @@ void table_draw_strip(Explorer *explorer, const Table *table, Slot slot, Grid *g
 
 void table_draw_lines(Explorer *explorer, const Table *table, Grid *grid, Rect rect)
 {
-    Chart chart = {.figure = {.x = {.log = true}, .y = {"∂ln I/∂ln p"}}, .scattering = true};
+    Chart chart = {.figure = {.x = {.log = true}, .y = {.label = "∂ln I/∂ln p"}},
+                   .scattering = true};
     chart.lens.x_factor = label_axis(explorer, &chart.figure.x, "q", "1/Ang");
     Slot selected;
     const double *chosen =
