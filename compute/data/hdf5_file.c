@@ -3,10 +3,16 @@
 #ifdef SASCOPE_HDF5_SONAME
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <hdf5.h>
 
@@ -26,7 +32,7 @@
 #define AS_MEMBER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #define AS_SYMBOL(name) {QUOTED(name), &h5.name},
 
-enum { TEXT_ITEMS_MAX = 8, TEXT_BYTES_MAX = 4096 };
+enum { TEXT_ITEMS_MAX = 8, TEXT_BYTES_MAX = 4096, TRIAL_SECONDS = 20 };
 
 /* The lock guards all of this: not every build of HDF5 is safe for threads. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -115,10 +121,32 @@ static bool visit_image(Span bytes, Visit *visit, Error *error)
     return status == 0;
 }
 
+/* HDF5 crashes or loops on some damaged files, which must not end the program. So a copy of the
+ * process reads the file first. */
+static bool survives(Span bytes, Visit *visit, Error *error)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        for (int number = 1; number <= SIGSYS; number++)
+            signal(number, SIG_DFL);
+        close(STDERR_FILENO);
+        prctl(PR_SET_DUMPABLE, 0);
+        setrlimit(RLIMIT_CPU, &(struct rlimit){TRIAL_SECONDS, TRIAL_SECONDS});
+        visit_image(bytes, visit, error);
+        _exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0 || FAIL(error, ERROR_INPUT, "the HDF5 file is damaged");
+}
+
 bool hdf5_visit(Span bytes, Hdf5Visitor *visitor, void *context, Error *error)
 {
+    Visit visit = {visitor, context};
     pthread_mutex_lock(&lock);
-    const bool done = load(error) && visit_image(bytes, &(Visit){visitor, context}, error);
+    const bool done =
+        load(error) && survives(bytes, &visit, error) && visit_image(bytes, &visit, error);
     pthread_mutex_unlock(&lock);
     return done;
 }

@@ -21,7 +21,8 @@ typedef struct {
 /* `path` is the group's, from the root. Gives false to stop, with the error set. */
 typedef bool Hdf5Visitor(Hdf5Id group, const char *path, void *context);
 
-/* Visits each group, in the order of their names. The functions below are for the visitor. */
+/* Visits each group, in the order of their names. The functions below are for the visitor, which
+ * runs in a child process first and so must change nothing but memory. */
 bool hdf5_visit(Span bytes, Hdf5Visitor *visitor, void *context, Error *error);
 
 bool hdf5_has(Hdf5Id group, const char *name);

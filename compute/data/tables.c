@@ -17,6 +17,7 @@ typedef struct {
     const Block *longest; /* it gives the shape that all tables have */
     Notes *notes;
     Error *error;
+    const char *unclaimed; /* the text after the last table */
 } Search;
 
 /* The lines between two blocks that are not idle. */
@@ -140,16 +141,15 @@ static bool has_shape(const Block *block, const Block *model)
     return block->first == model->first && block->filled == model->filled;
 }
 
-static void close_table(const Search *search, Table *table)
+static void close_table(Search *search, Table *table)
 {
     Tables *tables = search->tables;
     const Block *longest = search->longest;
     if (!(table->first <= longest && longest <= table->last) && table->rows < ROWS_SURELY_DATA &&
         (table->rows < TABLE_ROWS_MIN || 4 * table->rows < longest->rows))
         return;
-    table->header.start = tables->count ? tables->tables[tables->count - 1].last->text.end
-                                        : search->source.text.start;
-    table->header.end = table->first->text.start;
+    table->header = (Span){search->unclaimed, table->first->text.start};
+    search->unclaimed = table->last->text.end;
     check_ends(search, table);
     tables->tables[tables->count++] = *table;
     for (Block *block = tables->blocks + (table->first - tables->blocks); block <= table->last;
@@ -157,7 +157,7 @@ static void close_table(const Search *search, Table *table)
         block->table = has_shape(block, longest) ? tables->count : 0;
 }
 
-static bool gather(const Search *search)
+static bool gather(Search *search)
 {
     const Tables *tables = search->tables;
     Table table = {0};
@@ -198,7 +198,7 @@ bool tables_find(TableSource source, Tables *tables, Notes *notes, Error *error)
     *tables = (Tables){0};
     if (!blocks_scan(source, tables, error))
         return false;
-    const Search search = {source, tables, longest_block(tables), notes, error};
+    Search search = {source, tables, longest_block(tables), notes, error, source.text.start};
     if (!search.longest)
         return FAIL(error, ERROR_INPUT, "no table with two or more columns of numbers");
     tables->tables = calloc(tables->block_count, sizeof *tables->tables);

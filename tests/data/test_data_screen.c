@@ -158,7 +158,7 @@ static void entries_are_chosen_and_names_completed(void **state)
     (void)state;
     Screen *screen = screen_start(80, 24, TRUTH);
     screen_keys(screen, "otwo<Tab><Enter>");
-    screen_wait(screen, "one of 2 data sets");
+    screen_wait(screen, "20 points; 2 sets");
     wait_for_points(screen, 20);
     screen_keys(screen, "D");
     screen_wait(screen, "[ ] two sets.dat #2");
@@ -258,12 +258,13 @@ static void a_fit_moves_the_curve_and_can_be_stopped(void **state)
 {
     (void)state;
     write_curve("long.dat", (Recipe){20000, 1, 0});
-    Screen *screen = screen_start(120, 40, GUESS " radius_pd=0.2 radius_pd_n=3000 long.dat --threads 1");
+    Screen *screen =
+        screen_start(120, 40, GUESS " radius_pd=0.2 radius_pd_n=3000 long.dat --threads 1");
     wait_for_points(screen, 20000);
     screen_command(screen, "fit scale background radius radius_pd");
     screen_wait_gone(screen, " 55 ");
     screen_keys(screen, "<Ctrl-C>");
-    screen_wait(screen, "Fit stopped after");
+    screen_wait(screen, "Fit stopped at step");
     screen_settle(screen);
     assert_false(shows(screen, "fitting"));
     screen_keys(screen, "u");

@@ -152,8 +152,8 @@ static void cansas_respellings_give_the_same_table(void **state)
         "<!DOCTYPE SASroot SYSTEM 'absent.dtd'><SASroot>" ENTRY(POINT) "</SASroot>",
         "<?xml version='1.0' encoding='ISO-8859-1'?><SASroot>" ENTRY(
             "<Idata><I><![CDATA[5]]></I><Q unit='\xc5^-1'>0,02</Q></Idata>") "</SASroot>",
-        "<c:SASroot xmlns:c='cansas1d/1.0'><c:SASentry><c:SASdata><c:Idata>"
-        "<c:Q unit='1/m'>2e8</c:Q><c:I>5</c:I></c:Idata></c:SASdata></c:SASentry></c:SASroot>",
+        ("<c:SASroot xmlns:c='cansas1d/1.0'><c:SASentry><c:SASdata><c:Idata>"
+         "<c:Q unit='1/m'>2e8</c:Q><c:I>5</c:I></c:Idata></c:SASdata></c:SASentry></c:SASroot>"),
     };
     static const uint16_t wide[] = u"\ufeff<SASroot>" ENTRY(POINT) "</SASroot>";
     for (size_t i = 0; i <= COUNT_OF(texts); i++) {

@@ -3,11 +3,14 @@
 
 #ifdef SASCOPE_HDF5_SONAME
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include <hdf5.h>
+
+#include "compute/data/hdf5_file.h"
 
 static const double q[] = {0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0, 1.1, 1.2};
 static const double intensity[] = {9, 8, 7, 6, 5, 4};
@@ -190,6 +193,22 @@ static void bad_files_name_the_cause(void **state)
     assert_contains(refusal(), "more than the limit");
 }
 
+static bool crash(Hdf5Id group, const char *path, void *context)
+{
+    (void)group, (void)path, (void)context;
+    return raise(SIGSEGV);
+}
+
+static void a_crash_while_reading_is_an_error(void **state)
+{
+    (void)state;
+    Error error;
+    begin("NX_class");
+    end();
+    assert_false(hdf5_visit((Span){image, image + image_size}, crash, NULL, &error));
+    assert_contains(error.text, "damaged");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +217,7 @@ int main(void)
         cmocka_unit_test(detectors_come_in_three_forms),
         cmocka_unit_test(other_files_are_never_read),
         cmocka_unit_test(bad_files_name_the_cause),
+        cmocka_unit_test(a_crash_while_reading_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -167,7 +167,7 @@ bool fitting_stop(Explorer *explorer, Fitting *fitting)
         return false;
     worker_forget(explorer->worker, fitting);
     if (fitting->moved)
-        explorer_say(explorer, "Fit stopped after %zu steps; %s undoes it", fitting->step,
+        explorer_say(explorer, "Fit stopped at step %zu; %s undoes it", fitting->step,
                      explorer_key(explorer, "undo"));
     else
         explorer_say(explorer, "Fit stopped");
@@ -200,7 +200,7 @@ static void conclude(Explorer *explorer, Fitting *fitting, const FitJob *self)
     fitting->fitted_count = self->fit.free_count;
     memcpy(fitting->fitted, self->fit.free, sizeof fitting->fitted);
     (self->result.converged ? explorer_say : explorer_warn)(
-        explorer, "Fit %s in %zu steps; %s undoes it, :errors tells more",
+        explorer, "Fit %s at step %zu; %s undoes it, :errors tells more",
         self->result.converged ? "converged" : "did not converge", self->result.steps, undo);
 }
 

@@ -146,7 +146,7 @@ static void flow_warnings(Flow *flow, const Notes *notes)
     char text[NOTE_SIZE + ITEM_SIZE];
     for (size_t i = 0; i < notes->count && !flow->brief; i++)
         flow_item(flow, "", TONE_WARNING, notes->text[i]);
-    if (notes->count == 0 || !flow->brief)
+    if (notes->count == 0 || !flow->brief || flow->rect.height < 2)
         return;
     snprintf(text, sizeof text, notes->count > 1 ? "%s, and %zu more" : "%s", notes->text[0],
              notes->count - 1);
@@ -202,7 +202,7 @@ static void write_report(const Explorer *explorer, const DataState *data, FILE *
     const Fitting *fitting = &data->fitting;
     const FitResult *result = &fitting->result;
     char name[SLOT_NAME_SIZE], estimate[ITEM_SIZE];
-    fprintf(out, "χ²/(N-%zu) %s with N %zu, after %zu steps. Weights: %s.\n", fitting->fitted_count,
+    fprintf(out, "χ²/(N-%zu) %s with N %zu, at step %zu. Weights: %s.\n", fitting->fitted_count,
             pretty_number(result->chi2_reduced, 5).text, result->misfit.points, result->steps,
             result->weighting);
     bool has_errors = false;

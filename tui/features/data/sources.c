@@ -90,10 +90,9 @@ static void report(Explorer *explorer, const Source *source, const char *verb)
         return;
     fprintf(out, "%s %s: %zu points", verb, source->name, set->measurement.count);
     if (strcmp(resolution, "none") != 0)
-        fprintf(out, ", %s resolution", resolution);
+        fprintf(out, ", %s", resolution);
     if (file->count > 1)
-        fprintf(out, "; one of %zu data sets (%s chooses)", file->count,
-                explorer_key(explorer, "datasets"));
+        fprintf(out, "; %zu sets, %s chooses", file->count, explorer_key(explorer, "datasets"));
     for (size_t i = 0; i < file->notes.count; i++)
         fprintf(out, "; %s", file->notes.text[i]);
     if (fclose(out) == 0)
