@@ -157,7 +157,7 @@ static bool lay_over(Group *group, Column column)
     const size_t down = across ? values->count / across : 0;
     source->repeat = 1;
     source->period = count;
-    if (!source->array.numbers || count == values->count)
+    if (count == values->count || (count == 0 && column != COLUMN_X))
         return true;
     if (column <= COLUMN_Y && source->array.rank == 3 && count >= 2 * values->count &&
         count == source->array.shape[0] * values->count) {
@@ -209,7 +209,7 @@ static Point point_at(const Group *group, size_t index)
     Point point = point_empty();
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         const Source *source = &group->sources[column];
-        if (!source->array.numbers)
+        if (source->array.count == 0)
             continue;
         const double *number =
             source->array.numbers + source->offset + index / source->repeat % source->period;
