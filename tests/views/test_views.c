@@ -221,6 +221,7 @@ static void the_profile_steps_at_each_radius(void **state)
                                   "core_shell_sphere radius=40 thickness=20 sld_core=6.4 "
                                   "sld_shell=1 sld_solvent=2.6 scale=0.01 background=0");
     assert_close(read_off(screen, "peak "), 0.300924, 1e-4);
+    screen_wait(screen, "I(0) 0 cm⁻¹");
     screen_keys(screen, "8");
     screen_wait(screen, "outer edge 60 Å");
     const double steps[][2] = {{39, 6.4}, {41, 1}, {61, 2.6}};

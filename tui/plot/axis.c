@@ -158,7 +158,7 @@ Ticks axis_ticks(const PlotAxis *axis, int most, bool ascii)
     most = most < 2 ? 2 : most > TICKS_MAX / 2 ? TICKS_MAX / 2 : most;
     if (axis->log)
         decade_ticks(&ticks, axis, most, ascii);
-    if (ticks.count < 2) {
+    if (ticks.count < (span(axis, axis->range) < 0.7 ? 3U : 2U)) {
         ticks.count = 0;
         even_ticks(&ticks, axis, most, ascii);
     }

@@ -175,8 +175,8 @@ static void add_guinier(const Explorer *explorer, const IntensityChoices *choice
                             ? gyration->fit
                             : guinier_section(live_readings(explorer), form, choices->limit);
     if (isnan(fit.radius)) {
-        chart_fact(chart, "", "%s",
-                   isnan(gyration->forward) ? "" : "no Guinier region of this form");
+        if (form != GUINIER_SPHERE || (isnan(gyration->radius) && !isnan(gyration->forward)))
+            chart_fact(chart, "", "no Guinier region of this form");
         return;
     }
     add_line(chart, &fit, form);
@@ -255,11 +255,27 @@ static void add_cursor(Explorer *explorer, const Intensity *intensity, Chart *ch
     chart_reading(chart, "slope", "%s", pretty_number(rint(100 * slope) / 100, 3).text);
 }
 
+/* The worker's answer waits for a pause, so until then the curve itself is asked. At a match point
+ * I(0) is only the rounding of a difference. */
+static Gyration best_gyration(const Explorer *explorer, const Intensity *intensity)
+{
+    const Readings live = live_readings(explorer);
+    Gyration gyration = readouts_gyration(explorer, intensity);
+    if (isnan(gyration.forward) || errand_is_stale(&intensity->gyration)) {
+        const Guinier limit = guinier_limit(live);
+        if (!isnan(limit.radius))
+            gyration = (Gyration){limit.forward, limit.radius, gyration.fit};
+    }
+    if (fabs(gyration.forward) < 1e-11 * readout_peak(live).height)
+        gyration.forward = 0;
+    return gyration;
+}
+
 void readouts_add(Explorer *explorer, Intensity *intensity, PlotKind kind, Chart *chart)
 {
     const Range zoom = chart_zoom(explorer);
     const Readings shown = readings_within(live_readings(explorer), zoom.low, zoom.high);
-    const Gyration gyration = readouts_gyration(explorer, intensity);
+    const Gyration gyration = best_gyration(explorer, intensity);
     chart->stale = explorer->curve.stale || explorer->curve.coarse ||
                    (errand_is_stale(&intensity->gyration) && !isnan(gyration.forward));
     if (kind == PLOT_GUINIER)
