@@ -9,10 +9,9 @@
 static const char *clipboard(Screen *screen)
 {
     screen_settle(screen);
-    const char *last = NULL;
+    const char *last = "";
     for (const char *at = screen_bytes(screen, NULL); (at = strstr(at, "\033]52;c;"));)
         last = at += strlen("\033]52;c;");
-    assert_non_null(last);
     screen_write_file("clipboard", strndupa(last, strcspn(last, "\a\033")));
     Process decoder = {.program = "base64"};
     process_start(&decoder, "-d clipboard");

@@ -51,7 +51,7 @@ static void a_shell_reads_the_command_line_back(void **state)
         make("cylinder@hardsphere", "length=2*(radius+1nm) radius_pd=0.1 radius_effective_mode=0");
     exchange.q = (Scan){SCAN_LOG, 0.01, 0.2, .count = 7};
     exchange.resolution.slit_width = 0.003;
-    exchange.method = (Method){.device = {BACKEND_CPU}, .dtype = DTYPE_DOUBLE};
+    exchange.method = (Method){.device.backend = BACKEND_CPU, .dtype = DTYPE_DOUBLE};
     assert_string_equal(
         written(command_line_write, &exchange),
         "sascope cylinder@hardsphere radius_pd=0.1 radius_effective_mode=unconstrained "
