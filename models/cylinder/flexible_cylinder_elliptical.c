@@ -9,7 +9,8 @@ about = The worm-like chain of flexible_cylinder, flattened into a ribbon. The e
   length/kuhn_length crosses 4 and 10. A distribution weights the chains by volume fraction.
   SasView's intensity is higher than this by a factor of axis_ratio.
 equation = I = drho^2 pi a b L P_chain(q) < [2 J1(q r)/(q r)]^2 >
-equation = r^2 = a^2 sin^2 t + b^2 cos^2 t, averaged over t;  a = radius,  b = axis_ratio a
+equation = r^2 = a^2 sin^2 t + b^2 cos^2 t, averaged over t
+equation = a = radius,  b = axis_ratio a
 reference = J. S. Pedersen and P. Schurtenberger, Macromolecules 29 (1996) 7602
 reference = W.-R. Chen, P. D. Butler and L. J. Magid, Langmuir 22 (2006) 6539
 

@@ -8,9 +8,9 @@ about = Equal spheres joined by thin straight strings, with a free joint at the 
   shoulder near 2 pi/A the distance A between neighbours, and high q the single pearl. The strings
   scatter as lines, so their thickness sets only their volume. num_pearls is rounded to a whole
   number.
-equation = I = [p^2 (N + 2 s T_N) + 4 p c T_N + 2 c^2 T_(N-1) + (N - 1) m^2 P_rod(q l)]/V
+equation = I = [p^2 (N + 2 s T_N) + 4 p c T_N + 2 c^2 T_M + M m^2 P_rod(q l)]/V
 equation = p = drho V_pearl 3 j1(q R)/(q R),  m = drho_string V_string,  l = edge_sep
-equation = c = m [Si(q (R + l)) - Si(q R)]/(q l),  s = sinc(q A),  A = 2R + l
+equation = c = m [Si(q (R + l)) - Si(q R)]/(q l),  s = sinc(q A),  A = 2R + l,  M = N - 1
 equation = T_N = Sum[n = 1..N-1] (N - n) s^(n - 1),  P_rod(x) = 2 Si(x)/x - sinc^2(x/2)
 reference = R. Schweins and K. Huber, Macromol. Symp. 211 (2004) 25
 

@@ -11,7 +11,8 @@ about = The bilayers of lamellar_hg in regular stacks, which give Bragg peaks at
   to a whole number.
 equation = I = 2 pi A^2 S/(q^2 d)
 equation = A = (2/q) {drho_head [sin q(H + T) - sin qT] + drho_tail sin qT}
-equation = S = 1 + 2 Sum[n = 1..N-1] (1 - n/N) cos(n q d) exp[-eta (q d/2 pi)^2 (ln(pi n) + 0.5772)]
+equation = S = 1 + 2 Sum[n = 1..N-1] (1 - n/N) cos(n q d) exp(-w_n)
+equation = w_n = eta [q d/(2 pi)]^2 [ln(pi n) + 0.5772]
 reference = F. Nallet, R. Laversanne and D. Roux, J. Phys. II France 3 (1993) 487
 
 [parameters]

@@ -10,7 +10,8 @@ about = Uniform sheets in regular stacks, as in the lamellar phase of a surfacta
   measures them and is larger for softer stacks. scale is the volume fraction of the stacks, with
   their solvent. Nlayers is rounded to a whole number.
 equation = I = 2 pi [drho t sinc(q t/2)]^2 S/(q^2 d)
-equation = S = 1 + 2 Sum[n = 1..N-1] (1 - n/N) cos(n q d) exp[-eta (q d/2 pi)^2 (ln(pi n) + 0.5772)]
+equation = S = 1 + 2 Sum[n = 1..N-1] (1 - n/N) cos(n q d) exp(-w_n)
+equation = w_n = eta [q d/(2 pi)]^2 [ln(pi n) + 0.5772]
 reference = F. Nallet, R. Laversanne and D. Roux, J. Phys. II France 3 (1993) 487
 
 [parameters]

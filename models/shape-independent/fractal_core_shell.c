@@ -8,8 +8,9 @@ about = The open cluster of the fractal model, built from spheres with a shell: 
   1/cor_length to the inverse of the outer radius a slope of -D, and high q the core and shell of one
   sphere. The volume fraction is in the model, so scale is 1 on an absolute scale.
 equation = I = volfraction F^2 S/V
-equation = F = (sld_core - sld_shell) V_core Phi(q radius) + (sld_shell - sld_solvent) V Phi(q R)
-equation = S = 1 + Gamma(D+1) (xi/R)^D sin((D-1) atan(q xi))/((D-1) q xi (1 + (q xi)^2)^((D-1)/2))
+equation = F = (drho_core - drho_shell) V_core Phi(q radius) + drho_shell V Phi(q R)
+equation = S = 1 + Gamma(D+1) (xi/R)^D sin(m atan x)/[m x (1 + x^2)^(m/2)]
+equation = m = D - 1,  x = q xi
 equation = R = radius + thickness,  Phi(x) = 3 (sin x - x cos x)/x^3
 reference = J. Teixeira, J. Appl. Cryst. 21 (1988) 781
 

@@ -7,8 +7,8 @@ about = An open aggregate whose mass grows as r^D, from blocks of the given radi
   cutoff_length. Between their inverses the curve falls as q^-D: about 1.8 for clusters that stick at
   first touch, and 2.1 for slow aggregation. Unlike fractal, it leaves out each block's interference
   with itself, so it holds only for q below 1/radius, and scale carries the contrast and the amount.
-equation = I = [3 j1(q R)/(q R)]^2 Gamma(m) xi^m sin[m atan(q xi)]/{q [1 + (q xi)^2]^(m/2)}
-equation = m = D - 1
+equation = I = P Gamma(m) xi^m sin[m atan(q xi)]/{q [1 + (q xi)^2]^(m/2)}
+equation = P = [3 j1(q R)/(q R)]^2,  m = D - 1
 reference = D. F. R. Mildner and P. L. Hall, J. Phys. D 19 (1986) 1535
 
 [parameters]

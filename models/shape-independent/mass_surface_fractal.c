@@ -8,8 +8,8 @@ about = Aggregates such as soot and fumed silica, which have two bends on a log-
   1/rg_cluster and 1/rg_primary the slope is -D_m and tells how openly the particles are packed.
   Beyond that it is -(6 - D_s) and tells how rough they are: D_s is 2 for a smooth surface and nears
   3 for a very rough one. scale is I(0).
-equation = I = [1 + 2 (q R_cluster)^2/(3 D_m)]^(-D_m/2) [1 + 2 (q R_primary)^2/(3 E)]^(-E/2)
-equation = E = 6 - D_s - D_m
+equation = I = [1 + 2 (q R_c)^2/(3 D_m)]^(-D_m/2) [1 + 2 (q R_p)^2/(3 E)]^(-E/2)
+equation = E = 6 - D_s - D_m,  R_c = rg_cluster,  R_p = rg_primary
 reference = A. J. Hurd, D. W. Schaefer and J. E. Martin, Phys. Rev. A 35 (1987) 2361
 reference = P. W. Schmidt, J. Appl. Cryst. 24 (1991) 414
 

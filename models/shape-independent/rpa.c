@@ -9,11 +9,12 @@ about = A uniform, incompressible melt of up to four kinds of ideal chain, A to 
   A blend scatters most at q = 0. A copolymer cannot fluctuate on scales larger than itself, so it
   has a peak instead. Both grow as the K rise, until the melt separates. D fills the rest of the
   volume, so Phi4 is ignored. The defaults have no contrast: change L3 to see a curve.
-equation = I = N_A c^T (G^-1 + W)^-1 c,  c_i = L_i/v_i - L_4/v_4,  W_ij = K_ij - K_i4 - K_j4
+equation = I = N_A c^T (G^-1 + W)^-1 c
+equation = c_i = L_i/v_i - L_4/v_4,  W_ij = K_ij - K_i4 - K_j4
 equation = G_ij = S_ij - (Sum[k] S_ik)(Sum[k] S_jk)/Sum[k, l] S_kl,  for i, j = 1..3
 equation = S_ii = m_i 2 (exp(-x_i) - 1 + x_i)/x_i^2,  m = N Phi v,  x = q^2 N b^2/6
-equation = S_ij = sqrt(m_i m_j) h_i h_j exp(-x of the blocks between),  h = (1 - exp(-x))/x
-equation = S_ij = 0 between different molecules
+equation = S_ij = sqrt(m_i m_j) h_i h_j exp(-x of the blocks between)
+equation = h = (1 - exp(-x))/x;  S_ij = 0 between different molecules
 reference = A. Z. Akcasu, R. Klein and B. Hammouda, Macromolecules 26 (1993) 4136
 reference = B. Hammouda, Adv. Polym. Sci. 106 (1993) 87
 

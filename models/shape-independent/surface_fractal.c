@@ -7,8 +7,8 @@ about = Pores or grains whose surface is rough on all scales from radius up to c
   them the curve falls as q^-(6 - D), where D is 2 for a smooth surface and nears 3 for one that
   fills space. The formula holds only in that range: below a few times 1/cutoff_length it turns
   negative, and is set to 0 as in SasView. scale carries the contrast and the amount.
-equation = I = [3 j1(q R)/(q R)]^2 Gamma(m) xi^m sin[-m atan(q xi)]/{q [1 + (q xi)^2]^(m/2)}
-equation = m = 5 - D
+equation = I = P Gamma(m) xi^m sin[-m atan(q xi)]/{q [1 + (q xi)^2]^(m/2)}
+equation = P = [3 j1(q R)/(q R)]^2,  m = 5 - D
 reference = D. F. R. Mildner and P. L. Hall, J. Phys. D 19 (1986) 1535
 
 [parameters]

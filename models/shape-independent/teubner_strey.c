@@ -8,7 +8,8 @@ about = Domains of oil and water that alternate with a period d, and lose their 
   interfaces. For xi below d/(2 pi) the peak is gone, and for a very large d the curve is that of dab.
   The volume fraction is in the model, so scale is 1 on an absolute scale.
 equation = correlation function = exp(-r/xi) sinc(2 pi r/d)
-equation = I = 8 pi phi (1 - phi) drho^2 xi^3/{[1 + (q - k)^2 xi^2][1 + (q + k)^2 xi^2]},  k = 2 pi/d
+equation = I = 8 pi phi (1 - phi) drho^2 xi^3/D
+equation = D = [1 + (q - k)^2 xi^2][1 + (q + k)^2 xi^2],  k = 2 pi/d
 reference = M. Teubner and R. Strey, J. Chem. Phys. 87 (1987) 3195
 reference = K.-V. Schubert, R. Strey, S. R. Kline and E. W. Kaler, J. Chem. Phys. 101 (1994) 5343
 

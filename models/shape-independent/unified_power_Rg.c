@@ -8,7 +8,8 @@ about = An empirical curve for a hierarchy such as particles in aggregates in ag
   and the next level's knee switches off. Number the levels from the LARGEST down. B and G are
   independent here, though a real structure ties them (B = 2 G/rg^2 for an ideal coil), so a free fit
   can make kinks that mean nothing.
-equation = I = Sum[i] G_i exp(-q^2 Rg_i^2/3) + B_i exp(-q^2 Rg_(i+1)^2/3) [erf(q Rg_i/sqrt 6)^3/q]^P_i
+equation = I = Sum[i] G_i exp(-q^2 Rg_i^2/3) + B_i exp(-q^2 Rg_(i+1)^2/3) s_i^P_i
+equation = s_i = erf(q Rg_i/sqrt 6)^3/q
 equation = The last level's power law is not switched off.
 reference = G. Beaucage, J. Appl. Cryst. 28 (1995) 717
 reference = G. Beaucage, J. Appl. Cryst. 29 (1996) 134

@@ -7,7 +7,8 @@ about = Large and small spheres that exclude each other, with all three partial 
   from the Percus-Yevick solution. The curve is not the sum of two separate ones: the small spheres
   push the large ones together (depletion), which raises the intensity at low q. The interactions
   and both volume fractions are already in it, so leave scale at 1 and add no structure factor.
-equation = I = Sum[i, j] sqrt(n_i n_j) F_i F_j S_ij,  F_i = drho_i V_i 3 j1(q R_i)/(q R_i)
+equation = I = Sum[i, j] sqrt(n_i n_j) F_i F_j S_ij
+equation = F_i = drho_i V_i 3 j1(q R_i)/(q R_i)
 equation = S^-1 = Q(-q)^T Q(q), where Q is Baxter's 2 x 2 factor matrix
 reference = N. W. Ashcroft and D. C. Langreth, Phys. Rev. 156 (1967) 685
 reference = R. J. Baxter, J. Chem. Phys. 52 (1970) 4559

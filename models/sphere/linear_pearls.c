@@ -7,8 +7,8 @@ about = Equal spheres at equal distances along a straight line, with nothing vis
   A long row falls as 1/q at low q, like a rod. Interference between the spheres adds a saw-tooth
   with steps at multiples of 2 pi/A, where A is the distance between centres, and high q shows the
   single sphere. num_pearls is rounded to a whole number. For a row that bends, see pearl_necklace.
-equation = I = drho^2 V_pearl [3 j1(q R)/(q R)]^2 [1 + 2 Sum[n = 1..N-1] (1 - n/N) sinc(n q A)]
-equation = A = 2R + edge_sep
+equation = I = drho^2 V_pearl [3 j1(q R)/(q R)]^2 S
+equation = S = 1 + 2 Sum[n = 1..N-1] (1 - n/N) sinc(n q A),  A = 2R + edge_sep
 reference = A. V. Dobrynin, M. Rubinstein and S. P. Obukhov, Macromolecules 29 (1996) 2974
 
 [parameters]

@@ -8,8 +8,9 @@ about = A solid spherical core with Gaussian chains attached to it. The chains s
   whole micelle and high q the q^-2 of single chains, which a uniform shell would lack. The core's
   radius and its volume are separate parameters: keep 4 pi R^3/3 near n_aggreg x v_core, or above
   it for a swollen core. The number density is in the model, so scale is 1 on an absolute scale.
-equation = I = n {N^2 [b_core 3 j1(q R)/(q R) + b_chain A]^2 + N b_chain^2 [D(x) - A^2]}
-equation = A = sinc(q (R + d Rg)) (1 - exp(-x))/x,  D = 2 (exp(-x) - 1 + x)/x^2,  x = (q Rg)^2
+equation = I = n {N^2 [b_core 3 j1(q R)/(q R) + b_chain A]^2 + N b_chain^2 [D - A^2]}
+equation = A = sinc(q (R + d Rg)) (1 - exp(-x))/x,  x = (q Rg)^2
+equation = D = 2 (exp(-x) - 1 + x)/x^2
 equation = b_core = v_core drho_core,  b_chain = v_corona drho_corona
 reference = J. S. Pedersen and M. C. Gerstenberg, Macromolecules 29 (1996) 1363
 reference = J. S. Pedersen, J. Appl. Cryst. 33 (2000) 637

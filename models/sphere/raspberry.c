@@ -13,7 +13,8 @@ about = A droplet with small spheres scattered at random over its surface, as in
 equation = I = (a^2 + b^2) (V_L/phi_L) P + phi_S (1 - f) drho_S^2 V_S F_S^2
 equation = P = [(a F_L + b F_S s)^2 + b^2 F_S^2 (1 - s^2)/N]/(a + b)^2
 equation = a = phi_L |drho_L|,  b = f phi_S |drho_S|,  N = f phi_S V_L/(phi_L V_S)
-equation = F = 3 j1(q R)/(q R),  s = sinc(q (R_L + penetration R_S)),  f = surface_fraction
+equation = F = 3 j1(q R)/(q R),  s = sinc(q (R_L + penetration R_S))
+equation = f = surface_fraction
 reference = K. Larson-Smith, A. Jackson and D. C. Pozzo, J. Colloid Interface Sci. 343 (2010) 36
 
 [parameters]

@@ -11,7 +11,7 @@ about = Hard spheres with a thin attractive skin, which makes them cluster and r
 equation = perturb = W/(2R + W),  stickiness = exp(-U/kT)/(12 perturb)
 equation = a = 2R/(1 - perturb),  eta = phi/(1 - perturb)^3
 equation = S = 1/|1 - 12 eta Integral[0..1] Q(r) exp(i q a r) dr|^2
-equation = Q(r) = [(1 + 2 eta - mu)(r^2 - 1) + (mu - 3 eta)(r - 1)]/[2 (1 - eta)^2] + L/12
+equation = Q(r) = L/12 + (r - 1) [(1 + 2 eta - mu) r + 1 - eta]/[2 (1 - eta)^2]
 equation = mu = L eta (1 - eta), and L is the smaller root of
 equation = eta L^2/12 - [stickiness + eta/(1 - eta)] L + (1 + eta/2)/(1 - eta)^2 = 0
 reference = R. J. Baxter, J. Chem. Phys. 49 (1968) 2770

@@ -101,6 +101,8 @@ INDEPENDENT = [
     ("hayter_msa", "radius_effective=40 volfraction=0.004 charge=60"),
     ("hayter_msa", "volfraction=0.25 charge=4 concentration_salt=0.1"),
     ("hayter_msa", "radius_effective=60 volfraction=0.002 charge=0.5"),
+    ("hayter_msa", "radius_effective=1000 concentration_salt=0.1"),
+    ("two_yukawa", "volfraction=0.0965 k1=6.83 k2=-2.14 z1=11.44 z2=2.24"),
     ("two_yukawa", "volfraction=0.2 k1=-4 k2=1 z1=10 z2=0.5"),
     ("two_yukawa", "volfraction=0.05 k1=20 k2=8 z1=1 z2=4"),
     ("two_yukawa", "volfraction=0.3 k1=0 k2=-1 z1=3 z2=3"),
@@ -146,7 +148,7 @@ def scattered(name: str) -> str:
             continue
         value = chance.uniform(0.5, 7) if parameter.type == "sld" else parameter.default
         value = np.clip(value * chance.uniform(0.85, 1.15), *parameter.limits)
-        words.append(f"{parameter.id}={round(value) if parameter.id == 'level' else value:.4g}")
+        words.append(f"{parameter.id}={round(value) if parameter.is_control else value:.4g}")
     return " ".join(["scale=0.5", *words])
 
 
@@ -206,7 +208,8 @@ def rows() -> Iterator[str]:
     yield "# Written by reference.py, which describes the columns."
     for name in sorted(MODELS):
         yield peer_row(name, "")
-        yield peer_row(name, scattered(name))
+        if name != "two_yukawa":  # even this near the defaults, sasmodels takes a wrong root
+            yield peer_row(name, scattered(name))
     yield from (peer_row(*case) for case in FROM_PEER)
     yield from (detector_row(*case) for case in ON_DETECTOR)
     yield from (independent_row(*case) for case in INDEPENDENT)

@@ -45,7 +45,7 @@ static void defaults_are_valid_and_plausible(void **state)
 static void structure_factors_tend_to_one(void **state)
 {
     ModelRig *rig = *state;
-    const double q[] = {0.01, 1000};
+    const double q[] = {0.01, 1e4};
     for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
         Sample sample;
         if (load_defaults(rig, m, &sample)->kind != KIND_STRUCTURE ||
@@ -135,12 +135,14 @@ static void scatter(Sample *sample, double size, unsigned short seed[3])
 }
 
 /* Whether there was a curve. Only q = 0 may be infinite. */
-static bool check_curve(ModelRig *rig, const Sample *sample, const Method *method)
+static bool check_curve(ModelRig *rig, const Sample *sample, Method method)
 {
+    /* Low orders reach the same extremes of the functions, at a fraction of the cost. */
+    method.effort = 0.1;
     const double q[] = {0, 1e-6, 1e-3, 0.03, 1};
     double intensity[COUNT_OF(q)];
     Error error;
-    if (!engine_evaluate(rig->engine, sample, method, (Points){COUNT_OF(q), q, NULL}, intensity,
+    if (!engine_evaluate(rig->engine, sample, &method, (Points){COUNT_OF(q), q, NULL}, intensity,
                          NULL, &error)) {
         if (error.kind != ERROR_USAGE && error.kind != ERROR_COMPUTE)
             fail_msg("%s", error.text);
@@ -150,7 +152,7 @@ static bool check_curve(ModelRig *rig, const Sample *sample, const Method *metho
     for (size_t i = 0; i < COUNT_OF(q); i++)
         if (isnan(intensity[i]) || (q[i] > 0 && isinf(intensity[i])))
             fail_msg("%s gives %g at q = %g (%s)", sample->composite->expression, intensity[i],
-                     q[i], model_rig_label(method));
+                     q[i], model_rig_label(&method));
     return true;
 }
 
@@ -164,20 +166,55 @@ static void random_values_give_a_curve_or_a_reason(void **state)
         if (!model_rig_covers(defaults.composite))
             continue;
         for (size_t i = 0; i < rig->method_count; i++) {
-            /* Low orders reach the same extremes of the functions, at a fraction of the cost. */
-            Method method = rig->methods[i];
-            method.effort = 0.1;
             unsigned short seed[3] = {2718, 2818, 2845};
             int curves = 0;
             for (int draw = 0; draw < DRAWS; draw++) {
                 Sample sample = defaults;
                 scatter(&sample, 0.03 * pow(1000, draw / (DRAWS - 1.0)), seed);
-                curves += check_curve(rig, &sample, &method);
+                curves += check_curve(rig, &sample, rig->methods[i]);
             }
             if (curves == 0)
                 fail_msg("%s refused every draw", model->name);
         }
     }
+}
+
+static void a_length_of_zero_gives_a_curve_or_a_reason(void **state)
+{
+    ModelRig *rig = *state;
+    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+        Sample defaults;
+        load_defaults(rig, m, &defaults);
+        const Composite *composite = defaults.composite;
+        for (size_t i = 0; i < composite->parameter_count && model_rig_covers(composite); i++) {
+            Sample sample = defaults;
+            Error error;
+            if (strcmp(composite->parameters[i].unit, "Ang") != 0 ||
+                !sample_put(&sample, (Slot){i, FIELD_VALUE}, 0, &error))
+                continue;
+            for (size_t j = 0; j < rig->method_count; j++)
+                check_curve(rig, &sample, rig->methods[j]);
+        }
+    }
+}
+
+/* A chain much shorter than its Kuhn length is a rod, within the few per cent of the fit. */
+static void a_stiff_chain_is_a_rod(void **state)
+{
+    ModelRig *rig = *state;
+    const double q[] = {0, 0.003, 0.006, 0.02, 0.04, 0.1, 0.3};
+    const Points points = {COUNT_OF(q), q, NULL};
+    double chain[COUNT_OF(q)], rod[COUNT_OF(q)];
+    Sample sample;
+    Error error;
+    model_rig_sample(rig, "flexible_cylinder", "length=100 kuhn_length=1e4 radius=1", &sample);
+    assert_done(engine_evaluate(rig->engine, &sample, rig->methods, points, chain, NULL, &error),
+                &error);
+    model_rig_sample(rig, "cylinder", "length=100 radius=1 sld=1 sld_solvent=6.3", &sample);
+    assert_done(engine_evaluate(rig->engine, &sample, rig->methods, points, rod, NULL, &error),
+                &error);
+    for (size_t i = 0; i < COUNT_OF(q); i++)
+        assert_close(chain[i], rod[i], q[i] < 0.01 ? 0.001 : 0.1);
 }
 
 int main(void)
@@ -188,6 +225,8 @@ int main(void)
         cmocka_unit_test(structure_factors_tend_to_one),
         cmocka_unit_test(impossible_states_are_refused_with_a_reason),
         cmocka_unit_test(random_values_give_a_curve_or_a_reason),
+        cmocka_unit_test(a_length_of_zero_gives_a_curve_or_a_reason),
+        cmocka_unit_test(a_stiff_chain_is_a_rod),
     };
     return cmocka_run_group_tests(tests, model_rig_open, model_rig_close);
 }
