@@ -22,8 +22,7 @@ INLINE real disc_form_step(real x, real step, real ratio)
 INLINE real ellipse_rim(real x, real step, real a, real b, real thickness)
 {
     const real change = disc_form_step(x, step, thickness / (fmin(a, b) + 1e-20));
-    return PI * (a + thickness) * (b + thickness) * change +
-           PI * thickness * (a + b + thickness) * disc_form(x);
+    return PI * (a * b * change + thickness * (a + b + thickness) * disc_form(x + step));
 }
 
 /* disc(q, R + t) - disc(q, R). */

@@ -3,15 +3,17 @@
  * damping w is `blur` times the sum of the three x^2. */
 #pragma once
 
-/* The spheres alone: 1e-4 F^2/V, times the share of the space that they fill. */
+/* The spheres alone: 1e-4 F^2/V, times the share of the space that they fill. This
+ * factor carries the infinity at q = 0, the Bragg peak of order zero, since it knows whether anything
+ * scatters. */
 INLINE real lattice_spheres(real q, real contrast, real radius, real filling)
 {
-    return 1e-4 * filling * 4.0 / 3.0 * PI * cube(radius) *
-           square(contrast * sphere_form(q * radius));
+    const real alone =
+        1e-4 * filling * 4.0 / 3.0 * PI * cube(radius) * square(contrast * sphere_form(q * radius));
+    return alone / (q == 0.0 && alone > 0.0 ? 0.0 : 1.0);
 }
 
-/* Written with 1 - exp(-w) and sin(x/2), which keep their digits on a sharp peak. It is infinite at
- * q = 0, the Bragg peak of order zero. */
+/* Written with 1 - exp(-w) and sin(x/2), which keep their digits on a sharp peak. */
 INLINE real lattice_factor(real x1, real x2, real x3, real blur)
 {
     const real damping = blur * (x1 * x1 + x2 * x2 + x3 * x3);
@@ -20,7 +22,7 @@ INLINE real lattice_factor(real x1, real x2, real x3, real blur)
     const real below = (lost + sharp * square(sin(0.5 * x1))) *
                        (lost + sharp * square(sin(0.5 * x2))) *
                        (lost + sharp * square(sin(0.5 * x3)));
-    return cube(2.0 - lost) / below;
+    return damping > 0.0 ? cube(2.0 - lost) / below : 1.0;
 }
 
 /* The lattice factor where the phases are as 1 : s : t, times the share of all directions per unit

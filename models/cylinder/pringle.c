@@ -4,7 +4,6 @@ title = A disc bent into a saddle or a bowl
 family = cylinder
 kind = general
 complex = yes
-precision = double
 about = A thin disc whose middle surface is z = r^2 (alpha + beta cos 2 phi): alpha bends it into a
   bowl and beta into a saddle, and both are in 1/Ang. The thickness is measured along z. It falls as
   1/q^2 like a flat disc, but the bend makes it more compact and washes out the fringes from its
@@ -71,7 +70,8 @@ INLINE void add_edge_point(Stationary c, real x, real y, real phase, Phasor wave
 }
 
 /* The points at y and -y, given the phase without its part in y, and that part. */
-INLINE void add_edge_pair(Stationary c, real x, real y, real phase, Phasor wave, real side, real *term)
+INLINE void add_edge_pair(Stationary c, real x, real y, real phase, Phasor wave, real side,
+                          real *term)
 {
     add_edge_point(c, x, y, phase + side, phasor_times(wave, phasor(cos(side), sin(side))), term);
     add_edge_point(c, x, -y, phase - side, phasor_times(wave, phasor(cos(side), -sin(side))), term);
@@ -94,7 +94,8 @@ INLINE void amplitude_sheet(real q_a, real q_b, real q_c, real u, real radius, r
     const real c_turn = fabs(c_phase) < 1e6 ? c_phase : 0.0;
     const Stationary c = {c_x, c_y, c_phase, cos(c_turn), sin(c_turn)};
     const real x = cos(0.5 * PI * u), y = sin(0.5 * PI * u);
-    const real bent = bend_a * x * x + bend_b * y * y - centre, ahead = bent + a * x, behind = bent - a * x;
+    const real bent = bend_a * x * x + bend_b * y * y - centre, ahead = bent + a * x,
+               behind = bent - a * x;
     term[0] = term[1] = 0.0;
     add_edge_pair(c, x, y, ahead, phasor(cos(ahead), sin(ahead)), b * y, term);
     add_edge_pair(c, -x, y, behind, phasor(cos(behind), sin(behind)), b * y, term);

@@ -57,6 +57,6 @@ INLINE real amplitude(real q_ab, real q_c, real sld_core, real sld_shell, real s
     const real step = added / (inner + outer), form = sphere_form(inner);
     const real between = 0.75 / PI * shell(1.0, inner, step);
     const real change = (between - step * (3.0 * inner * outer + step * step) * form) / cube(outer);
-    const real coat = coat_volume * form + (core_volume + coat_volume) * change;
+    const real coat = coat_volume * sphere_form(outer) + core_volume * change;
     return (sld_core - sld_solvent) * core_volume * form + (sld_shell - sld_solvent) * coat;
 }

@@ -33,8 +33,11 @@ filling = volume/(dnn^3/sqrt(2))
 half_cell = dnn/sqrt(2)
 blur = d_factor^2/4
 extent = 2*radius + 4*dnn
-u_points = q*dnn < 6.19 ? 20*max(blur*q*dnn, 1e-12)^(-1/8)
-  : max(4 + 13/d_factor^2*min(1/(q*dnn), q*dnn/130), q*dnn < 6.21 ? 20*(6*blur)^(-1/8) : 0)
+lattice_phase = q*dnn
+crowded_points = (fine ? 20 : 14)*max(blur*lattice_phase, 1e-12)^(-1/8) + (lattice_phase/5.7)^24
+even_points = (fine ? 6 : 4)
+  + (fine ? 11.5 : 6.8)/d_factor^2*min(1/lattice_phase, max(lattice_phase, 8)/170)
+u_points = max(lattice_phase < 6.21 ? crowded_points : 0, lattice_phase > 6.19 ? even_points : 0)
 v_points = u_points
 
 [rules]

@@ -114,7 +114,8 @@ INLINE real ring_share(Defect d, Beam beam, real lean, real upright, int k, real
 {
     const real nearest = 1.0 + d.p * upright - square(d.p * d.twist) * lean;
     const real squeeze2 = sqrt(nearest / (1.0 + d.p));
-    const real x2 = sine_squared(count - k - 0.5, count), y2 = squeeze2 * sine_squared(k + 0.5, count);
+    const real x2 = sine_squared(count - k - 0.5, count),
+               y2 = squeeze2 * sine_squared(k + 0.5, count);
     const real scale = 1.0 / (x2 + y2);
     return sqrt(squeeze2) * scale / count *
            cross_section(d, beam, lean * x2 * scale, upright + lean * y2 * scale, 0.0, 0.0);

@@ -36,11 +36,24 @@ warn = outer >= 2 | the particle is no larger than an atom
 outer radius = outer
 */
 
+#include "kernels/physics/uniform.h"
+
+UNIFORM real either(real condition, real yes, real no)
+{
+    return condition != 0.0 ? yes : no;
+}
+
 /* (exp(A z) - 1)/(exp(A) - 1), for any size and sign of A. */
-INLINE real rise(real steepness, real z)
+UNIFORM real rise(real steepness, real z)
 {
     const real size = fabs(steepness);
     return z * exp_tail1(size * z) / exp_tail1(size) * exp(fmax(steepness, 0.0) * (z - 1.0));
+}
+
+/* The slope of rise() at z = 0; that at z = 1 is had with -A. */
+UNIFORM real first_slope(real steepness)
+{
+    return exp(-fmax(steepness, 0.0)) / exp_tail1(fabs(steepness));
 }
 
 INLINE real rise_point(real q, real inner, real thickness, real steepness, real z)
@@ -62,9 +75,7 @@ INLINE real graded_shell(real q, real inner, real thickness, real steepness)
     const real outer = inner + thickness, phase2 = square(q * thickness);
     const real small = REAL_BITS == 32 ? 1.0 : 0.04, rate2 = steepness * steepness + phase2;
     const real inverse = 1.0 / fmax(rate2, small);
-    /* The slopes of rise() at the two ends. */
-    const real start = exp(-fmax(steepness, 0.0)) / exp_tail1(fabs(steepness));
-    const real end = exp(fmin(steepness, 0.0)) / exp_tail1(fabs(steepness));
+    const real start = first_slope(steepness), end = first_slope(-steepness);
     const real sine_in = start * inner * sinc(q * inner), sine_out = end * outer * sinc(q * outer);
     const real cosines = end * cos(q * outer) - start * cos(q * inner);
     const real edges =
@@ -79,11 +90,11 @@ INLINE real graded_shell(real q, real inner, real thickness, real steepness)
 INLINE real amplitude(real q, int k, real sld_core, real sld_solvent, real radius_core, list sld_in,
                       list sld_out, list thickness, list sum_thickness, list A)
 {
-    const int i = k > 0 ? k - 1 : 0;
-    const real inner = k > 0 ? radius_core + at(sum_thickness, i) : 0.0;
-    const real across = k > 0 ? at(thickness, i) : radius_core;
-    const real flat = (k > 0 ? at(sld_in, i) : sld_core) - sld_solvent;
-    const real change = k > 0 && at(A, i) != 0.0 ? at(sld_out, i) - at(sld_in, i) : 0.0;
+    const int i = k - (k > 0);
+    const real inner = either(k, radius_core + at(sum_thickness, i), 0.0);
+    const real across = either(k, at(thickness, i), radius_core);
+    const real flat = either(k, at(sld_in, i), sld_core) - sld_solvent;
+    const real change = either(k * at(A, i), 1.0, 0.0) * (at(sld_out, i) - at(sld_in, i));
     return flat * shell(q, inner, across) + change * graded_shell(q, inner, across, at(A, i));
 }
 

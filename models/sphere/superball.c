@@ -30,7 +30,7 @@ wedge = 45
 crowding = exponent_p >= 1 ? 1 : max(2, -floor(-root))
 u_span = length_a/2*max(1, 0.75*crowding)
 v_span = u_span
-u_points = 2 + min(sqrt(exponent_p), 8)
+u_points = fine ? 4 + crowding + min(1.3*sqrt(exponent_p), 18) : min(sqrt(exponent_p), 8)/2
 v_points = u_points
 
 [rules]
@@ -65,17 +65,18 @@ UNIFORM real crowded(real u, real crowding)
 }
 
 /* The surface of the body with a = 2 meets the ray towards (1, s, t) at this multiple of it. */
-UNIFORM real surface(real s, real t, real exponent_p, real root)
+UNIFORM real surface_reach(real s, real t, real exponent_p, real root)
 {
     return exp(-root * log1p(pow(s, 2.0 * exponent_p) + pow(t, 2.0 * exponent_p)));
 }
 
 /* The body is summed as rays from the centre towards (1, s, t) and its images in the cube. Where s
  * or t is 0 the surface is not smooth, and for small p the points must crowd there. */
-INLINE real amplitude(real q_a, real q_b, real q_c, real u, real v, real sld, real sld_solvent, real length_a, real exponent_p, real root, real crowding)
+INLINE real amplitude(real q_a, real q_b, real q_c, real u, real v, real sld, real sld_solvent,
+                      real length_a, real exponent_p, real root, real crowding)
 {
     const real s = crowded(u, crowding), t = crowded(v, crowding);
-    const real reach = 0.5 * length_a * surface(s, t, exponent_p, root);
+    const real reach = 0.5 * length_a * surface_reach(s, t, exponent_p, root);
     const real x = q_a * reach, y = q_b * reach, z = q_c * reach;
     const real rays =
         four_rays(x, s * y, t * z) + four_rays(y, s * z, t * x) + four_rays(z, s * x, t * y);

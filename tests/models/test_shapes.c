@@ -21,20 +21,24 @@ static void set(Sample *sample, const char *name, double value)
     Error error;
     const int parameter = composite_find(sample->composite, name);
     if (parameter >= 0)
-        assert_done(sample_put(sample, (Slot){(size_t)parameter, FIELD_VALUE}, value, &error), &error);
+        assert_done(sample_put(sample, (Slot){(size_t)parameter, FIELD_VALUE}, value, &error),
+                    &error);
 }
 
-static void evaluate(ModelRig *rig, const Sample *sample, const Method *method, Points points, double *intensity)
+static void evaluate(ModelRig *rig, const Sample *sample, const Method *method, Points points,
+                     double *intensity)
 {
     Error error;
-    assert_done(engine_evaluate(rig->engine, sample, method, points, intensity, NULL, &error), &error);
+    assert_done(engine_evaluate(rig->engine, sample, method, points, intensity, NULL, &error),
+                &error);
 }
 
 static void expect(const Sample *sample, const Method *method, double q, double got, double want)
 {
     const double tolerance = method->dtype == DTYPE_DOUBLE ? 2e-5 : 2e-3;
     if (!(got == want || fabs(got - want) <= tolerance * want))
-        fail_msg("%s at q = %g (%s): %.9g, not %.9g", sample->composite->expression, q, model_rig_label(method), got, want);
+        fail_msg("%s at q = %g (%s): %.9g, not %.9g", sample->composite->expression, q,
+                 model_rig_label(method), got, want);
 }
 
 #define SOLID " sld=4 sld_solvent=1"
@@ -51,10 +55,14 @@ static void limiting_shapes_agree(void **state)
         const char *model, *settings, *limit, *limit_settings;
     } pairs[] = {
         {"ellipsoid", "radius_polar=50 radius_equatorial=50" SOLID, SPHERE},
-        {"triaxial_ellipsoid", "radius_equat_minor=30 radius_equat_major=30 radius_polar=70" SOLID, "ellipsoid", "radius_equatorial=30 radius_polar=70" SOLID},
+        {"triaxial_ellipsoid", "radius_equat_minor=30 radius_equat_major=30 radius_polar=70" SOLID,
+         "ellipsoid", "radius_equatorial=30 radius_polar=70" SOLID},
         {"core_shell_sphere", "radius=50 sld_core=4 sld_shell=4 thickness=0 sld_solvent=1", SPHERE},
-        {"core_shell_ellipsoid", "radius_equat_core=40 x_core=1 thick_shell=10", "core_shell_sphere", "radius=40 thickness=10 sld_core=2 sld_shell=1 sld_solvent=6.3"},
-        {"core_shell_ellipsoid", "radius_equat_core=20 thick_shell=10 sld_core=4 sld_shell=4 sld_solvent=1", "ellipsoid", "radius_equatorial=30 radius_polar=70" SOLID},
+        {"core_shell_ellipsoid", "radius_equat_core=40 x_core=1 thick_shell=10",
+         "core_shell_sphere", "radius=40 thickness=10 sld_core=2 sld_shell=1 sld_solvent=6.3"},
+        {"core_shell_ellipsoid",
+         "radius_equat_core=20 thick_shell=10 sld_core=4 sld_shell=4 sld_solvent=1", "ellipsoid",
+         "radius_equatorial=30 radius_polar=70" SOLID},
         {"fuzzy_sphere", "radius=50 fuzziness=0" SOLID, SPHERE},
         {"superball", "length_a=100 exponent_p=1" SOLID, SPHERE},
         {"superball", "length_a=100 exponent_p=0.5" SOLID, OCTAHEDRON},
@@ -63,26 +71,40 @@ static void limiting_shapes_agree(void **state)
         {"capped_cylinder", "radius_cap=50 radius=50 length=0" SOLID, SPHERE},
         {"capped_cylinder", "radius_cap=1e10 radius=20 length=100" SOLID, ROD},
         {"vesicle", "radius=0 thickness=50 volfraction=1" SOLID, SPHERE},
-        {"multilayer_vesicle", "radius=0 thick_shell=10 thick_solvent=0 n_shells=5 volfraction=1" SOLID, SPHERE},
+        {"multilayer_vesicle",
+         "radius=0 thick_shell=10 thick_solvent=0 n_shells=5 volfraction=1" SOLID, SPHERE},
         /* A vesicle is divided by the volume of its wall, which is 0.488 of the whole. */
         {"multilayer_vesicle", "radius=40 n_shells=1 volfraction=1 scale=1/0.488" SOLID, VESICLE},
-        {"onion", "radius_core=40 sld_core=1 thickness1=10 sld_in1=4 A1=0 sld_solvent=1 scale=1/0.488", VESICLE},
+        {"onion",
+         "radius_core=40 sld_core=1 thickness1=10 sld_in1=4 A1=0 sld_solvent=1 scale=1/0.488",
+         VESICLE},
         {"onion", "radius_core=0 thickness1=50 sld_out1=4 A1=-1e9 sld_solvent=1", SPHERE},
-        {"onion", "radius_core=30 sld_core=4 thickness1=20 sld_in1=4 sld_out1=1 A1=1e-9 sld_solvent=1", "spherical_sld", "sld1=4 thickness1=30 interface1=20 shape1=1 nu1=1"},
+        {"onion",
+         "radius_core=30 sld_core=4 thickness1=20 sld_in1=4 sld_out1=1 A1=1e-9 sld_solvent=1",
+         "spherical_sld", "sld1=4 thickness1=30 interface1=20 shape1=1 nu1=1"},
         {"spherical_sld", "sld1=4 thickness1=50 interface1=0", SPHERE},
         {"elliptical_cylinder", "radius_minor=20 axis_ratio=1 length=100" SOLID, ROD},
         {"hollow_cylinder", "radius=0 thickness=20 length=100" SOLID, ROD},
-        {"core_shell_cylinder", "radius=15 thickness=5 length=90 sld_core=4 sld_shell=4 sld_solvent=1", ROD},
+        {"core_shell_cylinder",
+         "radius=15 thickness=5 length=90 sld_core=4 sld_shell=4 sld_solvent=1", ROD},
         {"core_shell_bicelle", BICELLE "sld_core=4 sld_face=4 sld_rim=4", ROD},
-        {"core_shell_bicelle_elliptical", BICELLE "x_core=1 sld_core=2 sld_face=5 sld_rim=3", "core_shell_bicelle", BICELLE "sld_core=2 sld_face=5 sld_rim=3"},
-        {"core_shell_bicelle_elliptical_belt_rough", "radius=20 x_core=2 thick_rim=0 length=372 sld_face=4 sld_solvent=1", "elliptical_cylinder", "axis_ratio=2"},
+        {"core_shell_bicelle_elliptical", BICELLE "x_core=1 sld_core=2 sld_face=5 sld_rim=3",
+         "core_shell_bicelle", BICELLE "sld_core=2 sld_face=5 sld_rim=3"},
+        {"core_shell_bicelle_elliptical_belt_rough",
+         "radius=20 x_core=2 thick_rim=0 length=372 sld_face=4 sld_solvent=1",
+         "elliptical_cylinder", "axis_ratio=2"},
         {"stacked_disks", "radius=20 thick_layer=5 n_stacking=5 sld_layer=4 sld_solvent=1", ROD},
         {"pringle", "radius=20 thickness=100 alpha=0 beta=0" SOLID, ROD},
         {"rectangular_prism", "length_a=30 b2a_ratio=1.5 c2a_ratio=2" SOLID, BOX},
-        {"core_shell_parallelepiped", "length_a=30 length_b=25 length_c=60 thick_rim_a=0 thick_rim_c=0 sld_core=4 sld_solvent=1", BOX},
-        {"hollow_rectangular_prism", "length_a=30 b2a_ratio=1.5 c2a_ratio=2 thickness=15" SOLID, BOX},
-        {"hollow_rectangular_prism", "b2a_ratio=2 thickness=1e-7 scale=1e7", "hollow_rectangular_prism_thin_walls", "b2a_ratio=2"},
-        {"prism", "n_sides=4 radius_average=35/sqrt(pi) length=70" SOLID, "rectangular_prism", "c2a_ratio=2" SOLID},
+        {"core_shell_parallelepiped",
+         "length_a=30 length_b=25 length_c=60 thick_rim_a=0 thick_rim_c=0 sld_core=4 sld_solvent=1",
+         BOX},
+        {"hollow_rectangular_prism", "length_a=30 b2a_ratio=1.5 c2a_ratio=2 thickness=15" SOLID,
+         BOX},
+        {"hollow_rectangular_prism", "b2a_ratio=2 thickness=1e-7 scale=1e7",
+         "hollow_rectangular_prism_thin_walls", "b2a_ratio=2"},
+        {"prism", "n_sides=4 radius_average=35/sqrt(pi) length=70" SOLID, "rectangular_prism",
+         "c2a_ratio=2" SOLID},
         {"prism", "n_sides=50 radius_average=20 length=100" SOLID, ROD},
         {"truncated_tetrahedron", "truncation=0", "tetrahedron", ""},
         {"truncated_tetrahedron", "radius=50*sqrt(3) truncation=0.5" SOLID, OCTAHEDRON},
@@ -96,7 +118,8 @@ static void limiting_shapes_agree(void **state)
     const Points points = {COUNT_OF(q), q, NULL};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         Sample sample, limit;
-        if (!load(rig, pairs[i].model, pairs[i].settings, &sample) || !load(rig, pairs[i].limit, pairs[i].limit_settings, &limit))
+        if (!load(rig, pairs[i].model, pairs[i].settings, &sample) ||
+            !load(rig, pairs[i].limit, pairs[i].limit_settings, &limit))
             continue;
         for (size_t m = 0; m < rig->method_count; m++) {
             double got[COUNT_OF(q)], want[COUNT_OF(q)];
@@ -121,7 +144,8 @@ static void uniform_bodies_start_at_contrast_squared_times_volume(void **state)
         {BOX, 81000},
         {OCTAHEDRON, 125000 * 4 / 3.0},
         {"ellipsoid", "radius_polar=10 radius_equatorial=30", ball * 9000},
-        {"triaxial_ellipsoid", "radius_equat_minor=10 radius_equat_major=20 radius_polar=30", ball * 6000},
+        {"triaxial_ellipsoid", "radius_equat_minor=10 radius_equat_major=20 radius_polar=30",
+         ball * 6000},
         {"core_shell_ellipsoid", "", ball * 50 * 50 * 90},
         {"fuzzy_sphere", "", ball * 216000},
         {"superball", "length_a=10 exponent_p=0.25", 1000 / 90.0},
@@ -175,13 +199,14 @@ static void uniform_bodies_start_at_contrast_squared_times_volume(void **state)
  * have and with its c axis along x. */
 static bool load_oriented(ModelRig *rig, size_t index, Sample *sample)
 {
-    if (!load(rig, catalogue_name(rig->catalogue, index), "", sample) || !sample->composite->components[0].form->oriented)
+    if (!load(rig, catalogue_name(rig->catalogue, index), "", sample) ||
+        !sample->composite->components[0].form->oriented)
         return false;
     static const struct {
         const char *name;
         double value;
-    } changes[] = {{"theta", 90},      {"phi", 0},         {"psi", 0},          {"b2a_ratio", 0.7},
-                   {"c2a_ratio", 1.2}, {"truncation", 0.3}, {"n_stacking", 3},  {"sigma_d", 0.1},
+    } changes[] = {{"theta", 90},      {"phi", 0},          {"psi", 0},        {"b2a_ratio", 0.7},
+                   {"c2a_ratio", 1.2}, {"truncation", 0.3}, {"n_stacking", 3}, {"sigma_d", 0.1},
                    {"sigma", 4},       {"d_factor", 0.25},  {"radius_cap", 30}};
     for (size_t i = 0; i < COUNT_OF(changes); i++)
         set(sample, changes[i].name, changes[i].value);
@@ -223,7 +248,8 @@ static void patterns_average_to_the_curve(void **state)
             double curve[COUNT_OF(q)];
             evaluate(rig, &sample, method, (Points){COUNT_OF(q), q, NULL}, curve);
             for (size_t k = 0; k < COUNT_OF(q); k++)
-                expect(&sample, method, q[k], mean_of_patterns(rig, sample, method, q[k]), curve[k]);
+                expect(&sample, method, q[k], mean_of_patterns(rig, sample, method, q[k]),
+                       curve[k]);
         }
     }
 }
@@ -249,7 +275,8 @@ static void the_origin_and_the_axes_give_their_limits(void **state)
     ModelRig *rig = *state;
     for (size_t i = 0; i < catalogue_count(rig->catalogue); i++) {
         Sample sample;
-        if (!load_oriented(rig, i, &sample) && !(model_rig_covers(sample.composite) && sample.composite->components[0].form->has_pattern))
+        if (!load_oriented(rig, i, &sample) && !(model_rig_covers(sample.composite) &&
+                                                 sample.composite->components[0].form->has_pattern))
             continue;
         for (size_t m = 0; m < 2 * rig->method_count; m++) {
             set(&sample, "theta", m % 2 ? 0 : 90);
@@ -264,10 +291,13 @@ static void effective_radii_are_what_their_names_say(void **state)
         const char *model, *settings;
         double radius;
     } cases[] = {
-        {"capped_cylinder@hardsphere", "radius=3 radius_cap=5 length=10 radius_effective_mode=5", 6},
-        {"superball@hardsphere", "length_a=20 exponent_p=1 radius_effective_mode=1", 10 * sqrt(0.6)},
+        {"capped_cylinder@hardsphere", "radius=3 radius_cap=5 length=10 radius_effective_mode=5",
+         6},
+        {"superball@hardsphere", "length_a=20 exponent_p=1 radius_effective_mode=1",
+         10 * sqrt(0.6)},
         /* The outer box is 30 x 30 x 100: Onsager's formula for a cylinder of that section. */
-        {"core_shell_parallelepiped@hardsphere", "length_a=10 length_b=10 length_c=80 radius_effective_mode=1", 32.3295},
+        {"core_shell_parallelepiped@hardsphere",
+         "length_a=10 length_b=10 length_c=80 radius_effective_mode=1", 32.3295},
     };
     ModelRig *rig = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -278,7 +308,9 @@ static void effective_radii_are_what_their_names_say(void **state)
         double intensity;
         Report report = {0};
         Error error;
-        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL}, &intensity, &report, &error), &error);
+        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL},
+                                    &intensity, &report, &error),
+                    &error);
         assert_close(report.bodies[0].radius, cases[i].radius, 2e-4);
     }
 }
@@ -292,7 +324,9 @@ static double transform_of_profile(ModelRig *rig, const Sample *sample, double q
     for (size_t k = 0; k < STEPS; k++)
         r[k] = step * ((double)k + 0.5);
     Error error;
-    assert_done(engine_profile(rig->engine, sample, &rig->methods[0], 0, (Points){STEPS, r, NULL}, sld, &error), &error);
+    assert_done(engine_profile(rig->engine, sample, &rig->methods[0], 0, (Points){STEPS, r, NULL},
+                               sld, &error),
+                &error);
     double sum = 0;
     for (size_t k = 0; k < STEPS; k++)
         sum += (sld[k] - sld[STEPS - 1]) * r[k] * sin(q * r[k]);
@@ -316,7 +350,9 @@ static void profiles_transform_to_the_amplitude(void **state)
         double intensity;
         Report report = {0};
         Error error;
-        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL}, &intensity, &report, &error), &error);
+        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL},
+                                    &intensity, &report, &error),
+                    &error);
         const double amplitude = transform_of_profile(rig, &sample, q);
         assert_close(1e-4 * amplitude * amplitude / report.bodies[0].shell_volume, intensity, 1e-4);
     }
@@ -345,7 +381,8 @@ static void bodies_that_do_not_exist_are_refused(void **state)
         else {
             const double q = 0.01;
             double intensity;
-            assert_false(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL}, &intensity, NULL, &error));
+            assert_false(engine_evaluate(rig->engine, &sample, &rig->methods[0],
+                                         (Points){1, &q, NULL}, &intensity, NULL, &error));
             assert_contains(error.text, cases[i][2]);
         }
     }
