@@ -10,7 +10,7 @@ from types import SimpleNamespace as Values
 
 import mpmath as mp
 import numpy as np
-from scipy import constants, optimize
+from scipy import constants, optimize, special
 
 mp.mp.dps = 150
 Real = mp.mpf
@@ -163,6 +163,16 @@ def lamellar_stack_paracrystal(q: Real, p: Values) -> Real:
     whole = int(p.Nlayers)
     mean = stack(whole) + (p.Nlayers - whole) * (stack(whole + 1) - stack(whole))
     return 2e-4 * mp.pi * ((p.sld - p.sld_solvent) * mp.sinc(q * p.thickness / 2) / q) ** 2 * mean
+
+
+def triaxial_ellipsoid(q: Real, p: Values) -> float:
+    a, b, c = (float(r) for r in (p.radius_equat_minor, p.radius_equat_major, p.radius_polar))
+    nodes, weights = np.polynomial.legendre.leggauss(400)
+    u, azimuth = np.meshgrid((nodes + 1) / 2, (nodes + 1) * np.pi / 4)
+    across = (a * np.cos(azimuth)) ** 2 + (b * np.sin(azimuth)) ** 2
+    x = float(q) * np.sqrt(across * (1 - u * u) + (c * u) ** 2)
+    mean = weights @ (3 * special.spherical_jn(1, x) / x) ** 2 @ weights / 4
+    return 1e-4 * (p.sld - p.sld_solvent) ** 2 * 4 * np.pi / 3 * a * b * c * mean
 
 
 def star_polymer(q: Real, p: Values) -> Real:

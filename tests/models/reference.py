@@ -30,7 +30,7 @@ MODELS = """
     polymer_micelle porod power_law raspberry spinodal squarewell star_polymer stickyhardsphere
     surface_fractal teubner_strey two_lorentzian two_power_law two_yukawa unified_power_Rg
     barbell core_multi_shell core_shell_cylinder core_shell_sphere cylinder ellipsoid fractal guinier
-    lamellar mono_gauss_coil parallelepiped sphere triaxial_ellipsoid vesicle
+    lamellar mono_gauss_coil parallelepiped sphere vesicle
 """.split()
 
 # Its sine integral is rough, and its physical constants are older.
@@ -42,6 +42,7 @@ FROM_PEER = [
     *(("rpa", f"case_num={case} {BLEND}") for case in range(10)),
     *(("flexible_cylinder", f"length={length} radius=5") for length in (120, 390, 410, 990, 1e5)),
     ("unified_power_Rg", "level=3 rg1=400 rg2=60 G1=9000 G2=50 G3=1 B1=1e-4 B2=0.01 power2=2"),
+    ("triaxial_ellipsoid", "radius_equat_major=45 radius_polar=70"),
     ("broad_peak", "shape_exp=1.7 width_exp=3"),
     ("lamellar_stack_paracrystal", "Nlayers=4.3 sigma_d=0.08"),
     ("raspberry", "sld_lg=8 penetration=-0.5 radius_lg=900"),
@@ -92,7 +93,7 @@ ON_DETECTOR = [
     ("cylinder", f"length=120 sld_M0=4 sld_mtheta=80 sld_mphi=-30 {SPINS} {JITTER}"),
 ]
 
-# Cancellation at low q, NaN at q = 0, a rough special function and the wrong root.
+# Cancellation at low q, NaN at q = 0, rough functions, coarse quadrature and the wrong root.
 INDEPENDENT = [
     ("hardsphere", "volfraction=0.6"),
     ("stickyhardsphere", "volfraction=0.3 stickiness=0.12"),
@@ -109,6 +110,7 @@ INDEPENDENT = [
     ("pearl_necklace", "radius=15 edge_sep=330 thick_string=12 num_pearls=6 sld_string=3"),
     ("pearl_necklace", "num_pearls=1"),
     ("lamellar_stack_paracrystal", "Nlayers=7.5 sigma_d=0.01"),
+    ("triaxial_ellipsoid", ""),
     ("star_polymer", "rg_squared=900 arms=6"),
     ("poly_gauss_coil", "polydispersity=1"),
     ("poly_gauss_coil", "polydispersity=1.00001"),
@@ -116,7 +118,8 @@ INDEPENDENT = [
     ("rpa", f"case_num=9 {BLEND}"),
     ("rpa", f"case_num=1 {BLEND}"),
 ]
-NUMERICAL = "hayter_msa", "two_yukawa"
+NUMERICAL = {"hayter_msa": "numerical Ornstein-Zernike", "two_yukawa": "numerical Ornstein-Zernike",
+             "triaxial_ellipsoid": "Gauss rules of order 400"}
 
 Settings = dict[str, float | str]
 Curve = Callable[[np.ndarray], np.ndarray]
@@ -190,7 +193,7 @@ def independent_row(name: str, text: str) -> str:
     if name not in ("lamellar_stack_paracrystal", "rpa"):
         q = [0, *q]
     curve = np.array([float(getattr(independent, name)(independent.Real(x or 1e-14), values)) for x in q])
-    tolerance, source = (2e-5, "numerical Ornstein-Zernike") if name in NUMERICAL else (1e-7, "mpmath")
+    tolerance, source = (2e-5, NUMERICAL[name]) if name in NUMERICAL else (1e-7, "mpmath")
     if name == "lamellar_stack_paracrystal":  # it spans too many decades for one row
         q, curve = q[1:], curve[1:]
     return row(name, text, q, curve, tolerance, source)
