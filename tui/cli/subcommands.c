@@ -102,6 +102,9 @@ static bool check_spelling(const char *word, Error *error)
 /* A reader that stops early, as `head` does, is no failure. */
 static bool flush_output(Error *error)
 {
+    if (ferror(stdout)) /* errno has changed since; another write brings the cause back */
+        putchar('\n');
+    errno = EIO;
     if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
         return true;
     return FAIL(error, ERROR_INPUT, "cannot write the output: %s", strerror(errno));
