@@ -96,8 +96,8 @@ typedef struct Core {
 } Core;
 
 #define EACH_MEMBER(member, core)                                                                  \
-    for (Member *member = (core)->members; member < (core)->members + (core)->member_count;        \
-         member++)
+    for (Member * (member) = (core)->members; (member) < (core)->members + (core)->member_count;   \
+         (member)++)
 
 extern const Feature parameters_feature, models_feature, viewing_feature, method_feature,
     states_feature, general_feature;

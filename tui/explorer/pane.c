@@ -79,6 +79,19 @@ static Pretty number_within(double value, int width)
     return text;
 }
 
+/* Under its parameter, a distribution's row can do with the end of its name. */
+static const char *label_of(const Explorer *explorer, const Row *row, int width,
+                            char label[SLOT_NAME_SIZE])
+{
+    const Parameter *parameter = &explorer->setup.sample.composite->parameters[row->slot.parameter];
+    const size_t stem = strlen(parameter->name);
+    if (!row->is_control && row->slot.field != FIELD_VALUE && (int)(stem + strlen("_pd")) > width)
+        snprintf(label, SLOT_NAME_SIZE, " %.16s", row->id.name + stem);
+    else
+        memcpy(label, row->id.name, SLOT_NAME_SIZE);
+    return label;
+}
+
 static void draw_slider(Grid *grid, Rect rect, double fraction, Style track, Style knob)
 {
     grid_fill(grid, rect, L'─', track);
@@ -103,12 +116,13 @@ static Rect draw_row(Explorer *explorer, Grid *grid, Rect line, const Row *row, 
         grid_put(grid, line.x + 1, line.y, mark, selected ? plain : STYLE(TONE_ACCENT));
     rect_cut_left(&line, 1 + columns.mark);
     const Style name = row->is_control || row->slot.field == FIELD_VALUE ? plain : dim;
-    const int name_width = (int)strlen(row->id.name);
+    char label[SLOT_NAME_SIZE];
+    const int name_width = (int)strlen(label_of(explorer, row, columns.name + 4, label));
 
     const char *choice = choice_of(explorer, row);
     if (choice) {
         const int width = within(name_width, columns.name, line.width - VALUE_WIDTH - 1);
-        grid_text(grid, line.x, line.y, width, name, row->id.name);
+        grid_text(grid, line.x, line.y, width, name, label);
         grid_text(grid, line.x + width + 1, line.y, line.width - width - 1, value, choice);
         return (Rect){0};
     }
@@ -120,7 +134,7 @@ static Rect draw_row(Explorer *explorer, Grid *grid, Rect line, const Row *row, 
     const int excess =
         within(name_width + number_width - columns.name - VALUE_WIDTH, 0, columns.slider + 2);
     Rect left = rect_cut_left(&line, columns.name + 1 + VALUE_WIDTH + excess);
-    grid_text(grid, left.x, left.y, left.width - number_width - 1, name, row->id.name);
+    grid_text(grid, left.x, left.y, left.width - number_width - 1, name, label);
     grid_text_right(grid, left.x, left.y, left.width, value, number.text);
     if (glyphs_width(unit.text, grid->ascii) <= columns.unit)
         grid_text(grid, line.x + 1, line.y, line.width - 1, dim, unit.text);

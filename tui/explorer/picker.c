@@ -50,7 +50,11 @@ static bool holds_words(const char *text, const char *filter)
 /* From 0 for the very name, to RANKS for no match. */
 static int rank_of(const char *name, const Model *model, const char *filter)
 {
-    if (strcasestr(name, filter) == name)
+    char joined[FILTER_SIZE];
+    text_copy(joined, sizeof joined, filter);
+    for (char *space = joined; (space = strchr(space, ' '));)
+        *space = '_';
+    if (strcasestr(name, joined) == name)
         return strlen(name) != strlen(filter);
     if (holds_words(name, filter))
         return 2;
@@ -251,10 +255,11 @@ static void draw_paragraph(Grid *grid, Rect *rect, int keep, Tone tone, const ch
 static void draw_detail(Explorer *explorer, const Line *line, Grid *grid, Rect rect)
 {
     const Model *model = line ? line->model : NULL;
-    rect = grid_box(grid, rect, STYLE(TONE_FRAME), model ? model->title : NULL);
+    rect = grid_box(grid, rect, STYLE(TONE_FRAME), line ? line->label : NULL);
     Error error;
     if (model) {
-        const int keep = rect.height >= 14 ? within(rect.height * 3 / 5, 10, 60) : 0;
+        const int keep = rect.height >= 14 ? within(rect.height * 2 / 3 - 3, 10, 60) : 0;
+        draw_paragraph(grid, &rect, keep, TONE_TITLE, model->title);
         draw_paragraph(grid, &rect, keep, TONE_TEXT, model->about);
         if (rect.height - keep >= 4)
             draw_paragraph(grid, &rect, keep, TONE_DIM, model->equation);
@@ -279,13 +284,23 @@ static void draw(Explorer *explorer, Panel *panel, Grid *grid, Rect rect)
 
 void picker_open(Explorer *explorer, Picking picking)
 {
-    static const char *const hints[] = {
-        "↑↓", "select",       "Enter", "choose", "@", "with a structure",
-        "+",  "plus another", "Esc",   "close",  NULL};
+    static const char *const hints[] = {"↑↓",  "select",       "Enter", "choose",
+                                        "Esc", "close",        "@",     "with a structure factor",
+                                        "+",   "plus another", NULL};
+    static const char *const first_hints[] = {"↑↓",    "select",
+                                              "Enter", "choose",
+                                              "q",     "quit",
+                                              "?",     "help",
+                                              "@",     "with a structure factor",
+                                              "+",     "plus another",
+                                              NULL};
     Picker *picker = calloc(1, sizeof *picker);
     if (!picker)
         return;
-    picker->panel = (Panel){.draw = draw, .handle = handle, .hints = hints, .stays = true};
+    picker->panel = (Panel){.draw = draw,
+                            .handle = handle,
+                            .hints = explorer->core->chosen ? hints : first_hints,
+                            .stays = true};
     picker->picking = picking;
     Catalogue *catalogue = explorer->catalogue;
     Error error;

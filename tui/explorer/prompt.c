@@ -12,7 +12,7 @@
 #include "compute/base/text.h"
 #include "tui/explorer/core.h"
 
-enum { HISTORY_LINES = 500, MATCH_ROWS_MAX = 8 };
+enum { HISTORY_LINES = 500, MATCH_ROWS_MAX = 20 };
 
 static struct {
     bool ready, open, ended;

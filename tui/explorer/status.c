@@ -56,7 +56,8 @@ void status_draw(Explorer *explorer, Grid *grid, Rect row)
     const bool known = curve->values && report->device[0];
     char choice[DEVICE_CHOICE_SIZE], time[32], facts[160], state[96];
     describe_time(curve, time, sizeof time);
-    snprintf(facts, sizeof facts, "%s · %s%s · builds %zu",
+    snprintf(facts, sizeof facts,
+             known ? "%s · %s%s · builds %zu" : "device %s · dtype %s%s · builds %zu",
              known ? backend_name(report->backend)
                    : device_choice_name(explorer->method.device, choice),
              dtype_names[known ? report->dtype : explorer->method.dtype], time,
@@ -119,7 +120,8 @@ static void draw_shortcuts(Explorer *explorer, Grid *grid, Rect *line, bool scop
 static void draw_row_hints(Explorer *explorer, Grid *grid, Rect *line)
 {
     const char *up = explorer_key(explorer, "adjust up");
-    hint_draw(grid, line, strcmp(up, "Right") == 0 ? "←→" : up, "adjust");
+    const char *arrows = grid->ascii ? "Left/Right" : "←→";
+    hint_draw(grid, line, strcmp(up, "Right") == 0 ? arrows : up, "adjust");
     const Row *row = rows_list(explorer);
     if (!row->is_control &&
         explorer->setup.sample.composite->parameters[row->slot.parameter].disperse)

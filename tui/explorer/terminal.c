@@ -150,6 +150,7 @@ void terminal_leave(void)
     emit(PASTE_OFF);
     collect_answers();
     endwin();
+    emit(capability("cnorm")); /* leaving the second screen can bring back a hidden cursor */
     hold_output(false);
 }
 
