@@ -51,7 +51,8 @@ static void structure_factors_tend_to_one(void **state)
         if (load_defaults(rig, m, &sample)->kind != KIND_STRUCTURE ||
             !model_rig_covers(sample.composite))
             continue;
-        const Slot fraction = {(size_t)composite_find(sample.composite, "volfraction"), FIELD_VALUE};
+        const Slot fraction = {(size_t)composite_find(sample.composite, "volfraction"),
+                               FIELD_VALUE};
         Sample dilute = sample;
         Error error;
         assert_done(sample_put(&dilute, fraction, 0, &error), &error);
