@@ -46,7 +46,7 @@ const Excess *excesses(void)
         {"model file", "eval large.c", "limit", 1},
         {"data file", "data large.txt", "limit", 1},
         {"endless file", "data /dev/zero", "limit", 1},
-        {"data points", "data long.txt", "5000000", 1},
+        {"data points", "data long.txt", "5 million", 1},
         {0},
     };
     write_large("large.c", "", 0, (off_t)1 << 32);
