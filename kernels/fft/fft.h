@@ -110,13 +110,17 @@ KERNEL(fft_pass, GLOBAL const real *source, GLOBAL real *target, GLOBAL const re
     }
     BARRIER();
 
-    for (int log_block = pass.log_radix; log_block > 0; log_block -= 2) {
-        if (log_block > 1)
-            tile_step_four(tile, table + FFT_ROOTS_AT, rows, log_block, item, items);
-        else
-            tile_step_two(tile, rows, item, items);
+    /* A fixed number of barriers: PoCL 5.0 aborts on one in a loop that may not be entered. */
+    UNROLL
+    for (int step = 0; step < TILE_STEPS; step++) {
+        if (pass.log_radix - 2 * step > 1)
+            tile_step_four(tile, table + FFT_ROOTS_AT, rows, pass.log_radix - 2 * step, item,
+                           items);
         BARRIER();
     }
+    if (pass.log_radix & 1)
+        tile_step_two(tile, rows, item, items);
+    BARRIER();
 
     for (int work = item; work < rows * TILE_RUNS; work += items) {
         const int row = pass.store.by_rows ? work & (rows - 1) : work / TILE_RUNS;

@@ -1,6 +1,6 @@
 /* Transforms the columns of a tile in a group's local memory, in place. The host defines:
  *
- *   TILE_ROWS, TILE_WIDTH   the tile's capacity: powers of two
+ *   TILE_ROWS, TILE_WIDTH   the tile's capacity: powers of two, up to 1024
  *   TILE_RUN                columns that one work item takes together: all on a CPU, which
  *                           vectorises across them, and one on a GPU
  *   TILE_PAD                1 where local memory has banks, else 0
@@ -10,6 +10,9 @@
  * spreads rows that are taken in bit-reversed order. */
 #define TILE_ROW_AT(row) ((row) * (TILE_WIDTH + TILE_PAD) + TILE_PAD * ((row) / TILE_WIDTH))
 #define TILE_SIZE TILE_ROW_AT(TILE_ROWS)
+#define TILE_STEPS                                                                                 \
+    ((TILE_ROWS >= 4) + (TILE_ROWS >= 16) + (TILE_ROWS >= 64) + (TILE_ROWS >= 256) +               \
+     (TILE_ROWS >= 1024))
 #define TILE_RUNS (TILE_WIDTH / TILE_RUN)
 
 #if TILE_RUN > 1
