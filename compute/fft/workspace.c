@@ -77,7 +77,8 @@ void workspace_free(Workspace *space)
 
 bool workspace_sample(Workspace *space, Points points, double *intensity, Error *error)
 {
-    if (!engine_evaluate(space->engine, &space->sample, &space->method, points, intensity,
+    if (!method_proceed(&space->method, 0, error) ||
+        !engine_evaluate(space->engine, &space->sample, &space->method, points, intensity,
                          &space->report, error))
         return false;
     for (size_t i = 0; i < points.count; i++) {

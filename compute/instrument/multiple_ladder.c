@@ -255,7 +255,7 @@ static void finish(Sampler *sampler)
 bool ladder_sample(Workspace *space, double q_max, Ladder *ladder, Error *error)
 {
     /* The next octave is sampled too: it scatters back into the range that is wanted. */
-    const int wanted = (int)fmin(ceil(log2(fmax(q_max, ldexp(1, POWER_START + 2)))), 24);
+    const int wanted = (int)ceil(log2(fmax(q_max, ldexp(1, POWER_START + 2))));
     Sampler sampler = {.space = space, .ladder = ladder, .low = POWER_START, .high = wanted + 1};
     sampler.top = 1 + (sampler.high > POWER_MOST ? sampler.high : POWER_MOST);
     *ladder = (Ladder){.top = ldexp(1, sampler.top), .trusted = ldexp(1, wanted)};

@@ -4,7 +4,7 @@
 
 #include "compute/fft/workspace.h"
 
-enum { LADDER_OCTAVES = 64 };
+enum { LADDER_OCTAVES = 64, LADDER_Q_MAX = 32 };
 
 typedef struct {
     double top; /* the q that would follow the last point */
@@ -15,7 +15,8 @@ typedef struct {
     double inner;      /* a thousandth of the integral lies below this q */
 } Ladder;
 
-/* Makes `trusted` at least `q_max` if it can. What it cannot do goes in the workspace's notes. */
+/* Makes `trusted` at least `q_max`, which is at most LADDER_Q_MAX.
+ * What it cannot do goes in the workspace's notes. */
 bool ladder_sample(Workspace *space, double q_max, Ladder *ladder, Error *error);
 
 /* Writes the q of each of the first `count` points. */

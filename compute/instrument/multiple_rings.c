@@ -152,6 +152,26 @@ static double radius_of(Points points, size_t i)
     return points.y ? sqrt(x * x + points.y[i] * points.y[i]) : fabs(x);
 }
 
+/* `estimate` stands in beyond the grid, and where rounding errors have drowned the result. */
+static double higher_at(Rings *rings, double radius, double estimate)
+{
+    const double q = radius > rings->flat ? radius : rings->flat;
+    if (!(rings->integral > 0))
+        return 0;
+    if (q > rings->trusted)
+        return estimate;
+    const double at = (double)rings->per_octave * (KEPT_OCTAVES + log2(q / rings->top));
+    const Stencil stencil = stencil_at(at, KEPT_OCTAVES * rings->per_octave);
+    const double value = stencil_apply(&stencil, rings->higher);
+    if (value > 100 * rings->noise || q < 1e3 * rings->flat)
+        return value > 0 ? value * rings->integral / q : 0;
+    if (rings->space.dtype != DTYPE_DOUBLE)
+        notes_add(&rings->space.report.notes,
+                  "multiple scattering: this device has no double precision, so the far tail of "
+                  "the curve is only estimated");
+    return estimate;
+}
+
 bool rings_evaluate(Rings *rings, Orders orders, Points points, const double *ideal, double *higher,
                     Error *error)
 {
@@ -160,31 +180,17 @@ bool rings_evaluate(Rings *rings, Orders orders, Points points, const double *id
         higher[i] = radius_of(points, i);
         q_max = higher[i] > q_max ? higher[i] : q_max;
     }
-    if (!prepare(rings, q_max, error) || (rings->integral > 0 && !scatter(rings, orders, error)))
+    if (!prepare(rings, fmin(q_max, LADDER_Q_MAX), error) ||
+        (rings->integral > 0 && !scatter(rings, orders, error)))
         return false;
 
-    const double tail = orders_tail(orders), per_octave = (double)rings->per_octave;
-    const double drowned = 100 * rings->noise;
-    for (size_t i = 0; i < points.count; i++) {
-        const double q = higher[i] > rings->flat ? higher[i] : rings->flat;
-        higher[i] = 0;
-        if (!(rings->integral > 0))
-            continue;
-        double value = 0;
-        if (q <= rings->trusted) {
-            const Stencil stencil = stencil_at(per_octave * (KEPT_OCTAVES + log2(q / rings->top)),
-                                               KEPT_OCTAVES * rings->per_octave);
-            value = stencil_apply(&stencil, rings->higher);
-        }
-        if (value > drowned || q < 1e3 * rings->flat) {
-            higher[i] = fmax(value, 0) * rings->integral / q;
-            continue;
-        }
-        higher[i] = tail * ideal[i];
-        if (rings->space.dtype != DTYPE_DOUBLE)
-            notes_add(&rings->space.report.notes,
-                      "multiple scattering: this device has no double precision, so the far tail "
-                      "of the curve is only estimated");
+    const double tail = orders_tail(orders);
+    /* From both ends, since a detector's points usually come in opposite pairs. */
+    for (size_t i = 0; 2 * i < points.count; i++) {
+        const size_t j = points.count - 1 - i;
+        const double q = higher[i], opposite = higher[j];
+        higher[i] = higher_at(rings, q, tail * ideal[i]);
+        higher[j] = opposite == q ? higher[i] : higher_at(rings, opposite, tail * ideal[j]);
     }
     return true;
 }

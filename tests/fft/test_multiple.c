@@ -3,7 +3,7 @@
 
 #include <gsl/gsl_integration.h>
 
-#include "tests/fft/rig.h"
+#include "tests/fft/transforms.h"
 
 enum { POINTS = 8 };
 
@@ -34,7 +34,7 @@ static void a_gaussian_follows_its_closed_form(void **state)
     static const double probabilities[] = {1e-9, 0.1, 0.7, 0.9999};
     Method methods[DEVICES_MAX];
     double got[POINTS];
-    for (size_t m = 0, count = rig_methods(methods); m < count; m++)
+    for (size_t m = 0, count = every_method(methods); m < count; m++)
         for (size_t k = 0; k < COUNT_OF(probabilities); k++) {
             const Notes notes = measure("guinier rg=40 scale=3 background=0.5", methods[m],
                                         curve_at(probabilities[k], 0), got);
@@ -133,7 +133,7 @@ static void an_oriented_pattern_agrees_with_stretched_rings(void **state)
     measure("sphere radius=30 sld=4 sld_solvent=1 scale=4", on_cpu,
             (Measurement){.count = POINTS, .x = stretched, .multiple = 0.7}, want);
     Method methods[DEVICES_MAX];
-    for (size_t m = 0, count = rig_methods(methods); m < count; m++) {
+    for (size_t m = 0, count = every_method(methods); m < count; m++) {
         const Notes notes =
             measure("ellipsoid radius_polar=120 radius_equatorial=30 theta=90 phi=30", methods[m],
                     (Measurement){AXIS_DETECTOR, POINTS, x, y, .multiple = 0.7}, got);
@@ -202,7 +202,8 @@ static void bad_values_are_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         double got[POINTS];
         Error error;
-        assert_false(instrument_measure(instrument, &sample, &on_cpu, &bad[i], got, NULL, &error));
+        assert_false(instrument_measure(beamline_instrument(), &sample, &on_cpu, &bad[i], got, NULL,
+                                        &error));
         assert_int_equal(error.kind, ERROR_USAGE);
         assert_contains(error.text, "of scattering must be");
     }
@@ -213,21 +214,21 @@ static void sliders_build_nothing(void **state)
     (void)state;
     double got[POINTS];
     measure("sphere", on_cpu, curve_at(0.3, 0), got);
-    const size_t programs = programs_on_cpu(), launches = engine_counts(engine).launches;
+    const size_t programs = programs_on_cpu(), launches = engine_counts(the_engine()).launches;
     measure("sphere scale=2", on_cpu, curve_at(0.31, 0), got);
     measure("sphere", on_cpu, curve_at(0.32, 3), got);
     /* The first order, once: the model is not sampled for the transform again. */
-    assert_in_range(engine_counts(engine).launches - launches, 0, 2);
+    assert_in_range(engine_counts(the_engine()).launches - launches, 0, 2);
     measure("sphere radius=1500 radius_pd=0.1", on_cpu, curve_at(0.9, 0), got);
     assert_int_equal(programs_on_cpu(), programs);
 }
 
 static void a_device_without_double_still_serves(void **state)
 {
-    rig_close(state);
-    rig_open(state);
+    beamline_close(state);
+    beamline_open(state);
     Error error;
-    engine_device(engine, on_cpu.device, NULL, &error)->info.has_double = false;
+    engine_device(the_engine(), on_cpu.device, NULL, &error)->info.has_double = false;
     double got[POINTS];
     const Method single = {.device = on_cpu.device, .dtype = DTYPE_SINGLE};
     const Notes notes = measure("guinier rg=40", single, curve_at(0.7, 0), got);
@@ -252,5 +253,5 @@ int main(void)
         cmocka_unit_test(sliders_build_nothing),
         cmocka_unit_test(a_device_without_double_still_serves),
     };
-    return cmocka_run_group_tests(tests, rig_open, rig_close);
+    return cmocka_run_group_tests(tests, beamline_open, beamline_close);
 }

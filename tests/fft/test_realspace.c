@@ -1,7 +1,7 @@
 /* p(r), gamma(r), Dmax and Rg against closed forms. */
 #include "compute/analysis/realspace.h"
 
-#include "tests/fft/rig.h"
+#include "tests/fft/transforms.h"
 
 enum { POINTS = 301 };
 
@@ -18,7 +18,7 @@ static RealSize size_of(const char *text, Notes *notes)
     RealSize size;
     Report report = {0};
     Error error;
-    assert_done(realspace_evaluate(instrument_realspace(instrument), &sample, &on_cpu,
+    assert_done(realspace_evaluate(instrument_realspace(beamline_instrument()), &sample, &on_cpu,
                                    (Distances){0}, &size, &report, &error),
                 &error);
     *notes = report.notes;
@@ -51,7 +51,7 @@ static void a_sphere_follows_its_closed_form(void **state)
 {
     (void)state;
     Method methods[DEVICES_MAX];
-    for (size_t m = 0, count = rig_methods(methods); m < count; m++) {
+    for (size_t m = 0, count = every_method(methods); m < count; m++) {
         check_sphere(methods[m], 60);
         methods[m].dtype = DTYPE_AUTO;
         check_sphere(methods[m], 3);
@@ -123,7 +123,7 @@ static void a_negative_distance_is_refused(void **state)
     const double r = -1;
     double value;
     Error error;
-    assert_false(instrument_measure(instrument, &sample, &on_cpu,
+    assert_false(instrument_measure(beamline_instrument(), &sample, &on_cpu,
                                     &(Measurement){AXIS_PAIRS, 1, .x = &r}, &value, NULL, &error));
     assert_contains(error.text, "0 or more");
 }
@@ -133,9 +133,9 @@ static void sliders_build_nothing(void **state)
     (void)state;
     Notes notes;
     size_of("cylinder", &notes);
-    const size_t programs = programs_on_cpu(), launches = engine_counts(engine).launches;
+    const size_t programs = programs_on_cpu(), launches = engine_counts(the_engine()).launches;
     size_of("cylinder scale=2 background=1", &notes);
-    assert_int_equal(engine_counts(engine).launches, launches);
+    assert_int_equal(engine_counts(the_engine()).launches, launches);
     size_of("cylinder radius=5 length=3000", &notes);
     assert_int_equal(programs_on_cpu(), programs);
 }
@@ -150,5 +150,5 @@ int main(void)
         cmocka_unit_test(a_negative_distance_is_refused),
         cmocka_unit_test(sliders_build_nothing),
     };
-    return cmocka_run_group_tests(tests, rig_open, rig_close);
+    return cmocka_run_group_tests(tests, beamline_open, beamline_close);
 }
