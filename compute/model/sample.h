@@ -1,6 +1,7 @@
 /* What is in the beam: a model expression and its values. A plain value: copy it by assignment. */
 #pragma once
 
+#include "compute/material/material.h"
 #include "compute/model/composite.h"
 #include "compute/model/spread.h"
 
@@ -28,6 +29,7 @@ typedef struct {
 typedef struct {
     const Composite *composite;
     Setting settings[PARAMETERS_MAX];
+    Radiation radiation; /* for SLDs that are given as materials; it changes no value by itself */
     size_t tie_count;
     Tie ties[TIES_MAX];
 } Sample;

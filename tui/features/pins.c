@@ -1,14 +1,12 @@
 /* Curves that stay while the live one moves. */
 #include <string.h>
 
-#include "compute/base/text.h"
-#include "compute/model/assign.h"
 #include "compute/model/quantity.h"
-#include "tui/cli/scan.h"
 #include "tui/views/companion.h"
 #include "tui/views/legend.h"
+#include "tui/views/setup_words.h"
 
-enum { PINS_MAX = 6, WORDS_PER_LINE = 40 };
+enum { PINS_MAX = 6 };
 
 /* A pin keeps its place, and so its number, colour and dashes, when another goes. */
 typedef struct {
@@ -34,41 +32,6 @@ static bool is_same(const Setup *a, const Setup *b)
            a->resolution.slit_width == b->resolution.slit_width;
 }
 
-/* Words of the form NAME=VALUE, where a name may also be pinhole, slit or multiple. */
-static bool amend(Setup *setup, const char *const *words, Error *error)
-{
-    const char *values[WORDS_MAX];
-    size_t count = 0;
-    Resolution *resolution = &setup->resolution;
-    bool done = true;
-    for (; *words && done; words++) {
-        const char *value = *words + strcspn(*words, "=") + 1;
-        if (text_starts(*words, "pinhole="))
-            done = pinhole_parse(value, &resolution->pinhole, error);
-        else if (text_starts(*words, "slit="))
-            done = slit_parse(value, &resolution->slit_length, &resolution->slit_width, error);
-        else if (text_starts(*words, "multiple="))
-            done = multiple_parse(value, &setup->multiple, error);
-        else
-            values[count++] = *words;
-    }
-    return done && assign_words(&setup->sample, count, values, error);
-}
-
-static bool read_pin(Explorer *explorer, const char *const *words, Setup *setup, Error *error)
-{
-    *setup = explorer->setup;
-    if (*words && !strchr(*words, '=')) {
-        const Composite *composite = explorer_compose(explorer, *words++, error);
-        if (!composite)
-            return false;
-        *setup = (Setup){0};
-        sample_init(&setup->sample, composite);
-    }
-    return amend(setup, words, error) &&
-           (explorer->origin == ORIGIN_STATE || sample_check(&setup->sample, NULL, error));
-}
-
 static bool run_repin(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     Pins *pins = state;
@@ -76,7 +39,7 @@ static bool run_repin(Explorer *explorer, void *state, const Arguments *argument
     if (last == PINS_MAX)
         return FAIL(error, ERROR_USAGE, "no curve is pinned");
     Setup setup = pins->pins[last].setup;
-    if (!amend(&setup, arguments->words, error) ||
+    if (!setup_amend(&setup, arguments->words, error) ||
         !(explorer->origin == ORIGIN_STATE || sample_check(&setup.sample, NULL, error)))
         return false;
     pins->pins[last].setup = setup;
@@ -88,7 +51,7 @@ static bool run_pin(Explorer *explorer, void *state, const Arguments *arguments,
 {
     Pins *pins = state;
     Setup setup;
-    if (!read_pin(explorer, arguments->words, &setup, error))
+    if (!setup_read(explorer, arguments->words, &setup, error))
         return false;
     size_t place = PINS_MAX;
     for (size_t i = PINS_MAX; i-- > 0;) {
@@ -180,38 +143,13 @@ static void add_pins(Explorer *explorer, void *state, Chart *chart)
     }
 }
 
-static void save_pin(const Setup *setup, FILE *out)
-{
-    const Sample *sample = &setup->sample;
-    char first[NUMBER_TEXT_SIZE], second[NUMBER_TEXT_SIZE];
-    fputs("pin ", out);
-    command_quote(out, sample->composite->expression);
-    if (setup->resolution.pinhole > 0)
-        fprintf(out, " pinhole=%s", quantity_format(setup->resolution.pinhole, first));
-    if (setup->resolution.slit_length > 0 || setup->resolution.slit_width > 0)
-        fprintf(out, " slit=%s:%s", quantity_format(setup->resolution.slit_length, first),
-                quantity_format(setup->resolution.slit_width, second));
-    if (setup->multiple > 0)
-        fprintf(out, " multiple=%s", quantity_format(setup->multiple, first));
-    Slot slots[SLOTS_MAX];
-    const size_t count = assign_changes(sample, slots);
-    for (size_t i = 0; i < count; i++) {
-        char name[SLOT_NAME_SIZE], value[VALUE_TEXT_SIZE], word[SLOT_NAME_SIZE + VALUE_TEXT_SIZE];
-        snprintf(word, sizeof word, "%s=%s", slot_name(sample->composite, slots[i], name),
-                 assign_format(sample, slots[i], value));
-        fputs(i && i % WORDS_PER_LINE == 0 ? "\nrepin " : " ", out);
-        command_quote(out, word);
-    }
-    fputc('\n', out);
-}
-
 static void save(Explorer *explorer, void *state, FILE *out)
 {
     (void)explorer;
     const Pins *pins = state;
     for (size_t i = 0; i < PINS_MAX; i++)
         if (pins->made[i])
-            save_pin(&pins->pins[i].setup, out);
+            setup_write(&pins->pins[i].setup, "pin", "repin", out);
 }
 
 static const Command commands[] = {
