@@ -27,9 +27,8 @@ INLINE real stack_phase(real q, real spacing)
  * that grows as the logarithm of the distance. */
 INLINE real caille_pairs(real q, int apart, real layers, real spacing, real caille)
 {
-    const real euler = 0.57721566490153286, n = apart;
-    const real spread = caille * (log(PI * fmax(n, 1.0)) + euler);
+    const real euler = 0.57721566490153286, n = apart, paired = fmin(n, 1.0);
+    const real spread = paired * caille * (log(PI * fmax(n, 1.0)) + euler);
     const real damping = exp(-spread * square(q * spacing * (0.5 / PI)));
-    const real pairs = 2.0 * (1.0 - n / layers) * cos(n * stack_phase(q, spacing)) * damping;
-    return apart > 0 ? pairs : 1.0;
+    return (1.0 + paired) * (1.0 - n / layers) * cos(n * stack_phase(q, spacing)) * damping;
 }

@@ -25,8 +25,8 @@ sld_solvent = 6.3  | 1e-6/Ang^2 | -inf inf | sld  | SLD of the solvent
 [derived]
 widest = radius*max(1, axis_ratio)
 extent = length + 2*widest
-u_span = pi*radius*abs(axis_ratio - 1)
-u_points = 6
+u_span = 4*radius*abs(axis_ratio - 1)
+u_points = 8
 
 [rules]
 rule = kuhn_length > 0 | a chain needs a Kuhn length above 0
@@ -37,11 +37,13 @@ warn = length >= kuhn_length | this chain is nearly straight: elliptical_cylinde
 */
 #include "kernels/physics/worm.h"
 
+/* u = tan(t/2) runs over a quarter of the ellipse. */
 INLINE real intensity_section(real q, real u, real sld, real sld_solvent, real radius,
                               real axis_ratio)
 {
-    const real r = radius * sqrt(square(sin(0.5 * PI * u)) + square(axis_ratio * cos(0.5 * PI * u)));
-    return 1.0e-4 * PI * axis_ratio * square((sld - sld_solvent) * radius * disc_form(q * r));
+    const real rate = 1.0 / (1.0 + u * u);
+    const real r = radius * rate * sqrt(square(2.0 * u) + square(axis_ratio * (1.0 - u * u)));
+    return 4.0e-4 * rate * axis_ratio * square((sld - sld_solvent) * radius * disc_form(q * r));
 }
 
 INLINE real intensity_chain(real q, real length, real kuhn_length)
