@@ -36,7 +36,7 @@ static size_t check_step(Screen *screen, const Lesson *lesson, size_t step)
     char *narration = lesson_narration(lesson, step, true);
     const char *last_word = strrchr(narration, ' ') + 1;
     const char *found = strchr(last_word, '{') ? text : strstr(text, last_word);
-    if (!panes || !found || found > panes || strstr(panes, "⚠"))
+    if (!panes || !found || found > panes || strstr(panes, "\n ! "))
         fail_msg("step %zu is cut short, or raises a warning:\n%s", step + 1, text);
     size_t count = 0;
     for (const char *stated = narration; panes && (stated = strchr(stated, '{')); count++)

@@ -312,7 +312,7 @@ const Feature simulation_feature = {
             {0},
         },
     .bindings = (const Binding[]){{"'", .command = "simulate"}, {"\"", .command = "practice"}, {0}},
-    .strips = (const Strip[]){{STRIP_TOP, 1, strip_height, strip_draw}, {0}},
+    .strips = (const Strip[]){{STRIP_BOTTOM, 1, strip_height, strip_draw}, {0}},
     .destroy = destroy,
     .update = update,
     .save = save,
