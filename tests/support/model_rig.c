@@ -22,7 +22,8 @@ static void add_backend(ModelRig *rig, BackendKind backend)
     }
     rig->methods[rig->method_count++] = (Method){.device = device, .dtype = DTYPE_DOUBLE};
     if (testing_all())
-        rig->methods[rig->method_count++] = (Method){.device = device, .dtype = DTYPE_AUTO};
+        rig->methods[rig->method_count++] =
+            (Method){.device = device, .dtype = DTYPE_AUTO, .widen = true};
 }
 
 int model_rig_open(void **state)
