@@ -174,7 +174,7 @@ static bool sum_series(Workspace *space, size_t samples, double *values, Error *
 {
     const size_t points = PER_SAMPLE * samples;
     const FftSpec spec = {
-        .x = {2 * points, .input = {samples}, .output = {points}},
+        .x = {2 * points, .input = {.count = samples}, .output = {.count = points}},
         .batch = 2,
         .input = {ELEMENT_REAL, {{.kind = TRANSFORM_TO_COMPLEX}}},
         .output = {ELEMENT_REAL, {{.kind = TRANSFORM_MULTIPLY}, {.kind = TRANSFORM_REAL_PART}}}};

@@ -74,8 +74,8 @@ static bool spec_complete(FftSpec *spec, Error *error)
     spec->y.length = spec->y.length ? spec->y.length : 1;
     if (!axis_complete(&spec->x, error) || !axis_complete(&spec->y, error))
         return false;
-    if (spec->batch >
-        FFT_ELEMENTS_MAX / (padded_length(spec->x.length) * padded_length(spec->y.length)))
+    const size_t plane = padded_length(spec->x.length) * padded_length(spec->y.length);
+    if ((double)spec->batch * (double)plane > FFT_ELEMENTS_MAX)
         return FAIL(error, ERROR_USAGE, "an FFT takes at most %d points, padding included",
                     FFT_ELEMENTS_MAX);
     return true;
@@ -96,8 +96,10 @@ static void schedule_transform(Schedule *schedule, const Sweep *sweep, bool inve
 {
     const FftAccess whole = access_of(sweep->padded, (FftWindow){sweep->padded, 0}, 0);
     const int bits = log_above(sweep->padded), most = log_above(schedule->tile.rows);
-    int done = 0;
-    for (int left = bits ? (bits + most - 1) / most : 1; left > 0; left--) {
+    int done = 0, passes = 1;
+    while (passes * most < bits)
+        passes++;
+    for (int left = passes; left > 0; left--) {
         const int radix = (bits - done + left - 1) / left;
         const size_t side_by_side = sweep->inner * (sweep->padded >> radix);
         FftPass *pass = &schedule->passes[schedule->count++];

@@ -161,15 +161,18 @@ static bool mark_rough(const Sampler *sampler, bool *rough)
     return count > ROUGH_ALLOWED || doubt > allowed;
 }
 
+/* Replaces the ladder's array, without freeing the old one. */
 static bool grid_create(Sampler *sampler, size_t per_octave, Error *error)
 {
     const size_t count = LADDER_OCTAVES * per_octave;
     sampler->ladder->per_octave = per_octave;
+    sampler->ladder->intensity = calloc(count, sizeof(double));
+    if (!sampler->ladder->intensity)
+        return FAIL_MEMORY(error);
     if (!workspace_resize(&sampler->q, count, error))
         return false;
     ladder_points(sampler->ladder, sampler->q, count);
-    sampler->ladder->intensity = calloc(count, sizeof(double));
-    return sampler->ladder->intensity || FAIL_MEMORY(error);
+    return true;
 }
 
 /* Puts a new sample after each old one: from the model where it is rough, else interpolated. */
@@ -179,8 +182,9 @@ static bool halve_step(Sampler *sampler, const bool *rough, Error *error)
     const size_t first = index_of(sampler, sampler->low);
     const size_t count = index_of(sampler, sampler->high) - first;
     double *old = ladder->intensity, *asked = malloc(2 * count * sizeof *asked);
-    ladder->intensity = NULL;
-    bool done = asked ? grid_create(sampler, 2 * ladder->per_octave, error) : FAIL_MEMORY(error);
+    if (!asked)
+        return FAIL_MEMORY(error);
+    bool done = grid_create(sampler, 2 * ladder->per_octave, error);
     size_t wanted = 0;
     for (size_t i = first; done && i < first + count; i++)
         if (rough[i])

@@ -31,9 +31,11 @@ static bool plan(Rings *rings, size_t n, Error *error)
     const Chain factors = {.steps = {{.kind = TRANSFORM_MULTIPLY, .operand = FACTORS_AT(n)}}};
     const Chain real_part = {ELEMENT_REAL, {{.kind = TRANSFORM_REAL_PART}}};
     const FftSpec specs[WORKSPACE_PLANS] = {
-        [PLAN_FROM_Q] = {.x = {n}, .input = {ELEMENT_REAL, {to_complex}}, .output = factors},
-        [PLAN_TO_R] = {.x = {n}, .normalise = true, .output = real_part},
-        [PLAN_FROM_R] = {.x = {n},
+        [PLAN_FROM_Q] = {.x = {.length = n},
+                         .input = {ELEMENT_REAL, {to_complex}},
+                         .output = factors},
+        [PLAN_TO_R] = {.x = {.length = n}, .normalise = true, .output = real_part},
+        [PLAN_FROM_R] = {.x = {.length = n},
                          .input = {ELEMENT_REAL,
                                    {over_r, to_complex, ORDERS_TRANSFORMATION, times_r}},
                          .output = factors},

@@ -234,8 +234,8 @@ static void check_prime(Device *device, FftSpec spec)
         const size_t k = i * (n - 1) / (PICKED - 1);
         long double complex sum = 0;
         for (size_t j = 0; j < n; j++)
-            sum += CMPLX(input[2 * j], input[2 * j + 1]) *
-                   cexp(CMPLX(0, -2 * M_PI * (double)(j * k % n) / (double)n));
+            sum += (input[2 * j] + I * input[2 * j + 1]) *
+                   cexp(-2 * M_PI * I * (double)(j * k % n) / (double)n);
         want[2 * i] = (double)creall(sum);
         want[2 * i + 1] = (double)cimagl(sum);
         memcpy(picked + 2 * i, got + 2 * k, 2 * sizeof *got);
@@ -249,8 +249,8 @@ static void large_primes_agree_with_the_definition(void **state)
 {
     (void)state;
     for (size_t i = 0; i < device_count; i++)
-        check_prime(devices[i],
-                    (FftSpec){.x = {testing_all() ? 1048573 : 65537}, .dtype = widest(devices[i])});
+        check_prime(devices[i], (FftSpec){.x = {.length = testing_all() ? 1048573 : 65537},
+                                          .dtype = widest(devices[i])});
 }
 
 static void small_groups_give_the_same(void **state)
@@ -274,7 +274,10 @@ static void little_local_memory_gives_the_same(void **state)
     (void)state;
     for (size_t i = 0; i < device_count; i++)
         for (size_t bytes = 128; bytes <= 4096 && is_quick(devices[i]); bytes *= 32) {
-            FftSpec spec = {.dtype = DTYPE_SINGLE, .limits = {16, bytes}, .x = {64}, .y = {24}};
+            FftSpec spec = {.dtype = DTYPE_SINGLE,
+                            .limits = {16, bytes},
+                            .x = {.length = 64},
+                            .y = {.length = 24}};
             const FftTile tile = fft_tile(device_info(devices[i]), spec.dtype, spec.limits);
             assert_true(2 * tile.rows * tile.width * sizeof(float) <= bytes);
             check_against_gsl(devices[i], spec);
@@ -285,14 +288,14 @@ static void batches_planes_and_windows(void **state)
 {
     (void)state;
     static const FftSpec specs[] = {
-        {.x = {16}, .batch = 37},
-        {.x = {4096}, .batch = 3, .inverse = true, .normalise = true},
-        {.x = {15}, .batch = 5, .normalise = true},
-        {.x = {32}, .y = {8}},
-        {.x = {2}, .y = {2048}, .batch = 2},
-        {.x = {256}, .y = {256}, .inverse = true, .normalise = true},
-        {.x = {13}, .y = {20}, .batch = 3, .inverse = true},
-        {.x = {4096, .input = {100}, .output = {700, 3500}}, .batch = 2},
+        {.x = {.length = 16}, .batch = 37},
+        {.x = {.length = 4096}, .batch = 3, .inverse = true, .normalise = true},
+        {.x = {.length = 15}, .batch = 5, .normalise = true},
+        {.x = {.length = 32}, .y = {.length = 8}},
+        {.x = {.length = 2}, .y = {.length = 2048}, .batch = 2},
+        {.x = {.length = 256}, .y = {.length = 256}, .inverse = true, .normalise = true},
+        {.x = {.length = 13}, .y = {.length = 20}, .batch = 3, .inverse = true},
+        {.x = {4096, .input = {.count = 100}, .output = {700, 3500}}, .batch = 2},
         {.x = {101, .input = {31, 15}, .output = {9, 4}}},
         {.x = {64, .input = {41, 20}}, .y = {64, .input = {41, 20}}},
         {.x = {48, {5, 2}, {7, 3}}, .y = {2048, {9, 0}, {33, 16}}, .batch = 2, .inverse = true},
@@ -357,11 +360,15 @@ static void fused_and_unfused_agree(void **state)
     (void)state;
     for (size_t i = 0; i < device_count; i++) {
         const Dtype dtype = widest(devices[i]);
-        check_fused(devices[i], (FftSpec){.x = {64}, .batch = 3, .dtype = dtype});
-        check_fused(devices[i], (FftSpec){.x = {8192}, .normalise = true, .dtype = dtype});
-        check_fused(devices[i], (FftSpec){.x = {11}, .y = {16}, .batch = 2, .dtype = dtype});
+        check_fused(devices[i], (FftSpec){.x = {.length = 64}, .batch = 3, .dtype = dtype});
+        check_fused(devices[i],
+                    (FftSpec){.x = {.length = 8192}, .normalise = true, .dtype = dtype});
+        check_fused(
+            devices[i],
+            (FftSpec){.x = {.length = 11}, .y = {.length = 16}, .batch = 2, .dtype = dtype});
         if (is_quick(devices[i]))
-            check_fused(devices[i], (FftSpec){.x = {32}, .y = {6}, .dtype = DTYPE_SINGLE});
+            check_fused(devices[i],
+                        (FftSpec){.x = {.length = 32}, .y = {.length = 6}, .dtype = DTYPE_SINGLE});
     }
 }
 
@@ -371,9 +378,12 @@ static void sizes_and_operands_build_nothing(void **state)
     Error error;
     Fft fft = {0};
     const Dtype dtype = widest(devices[0]);
-    const FftSpec small = fused_spec((FftSpec){.x = {8}, .dtype = dtype}, 8);
-    const FftSpec large = fused_spec(
-        (FftSpec){.x = {512, .input = {99}}, .y = {64}, .inverse = true, .dtype = dtype}, 32768);
+    const FftSpec small = fused_spec((FftSpec){.x = {.length = 8}, .dtype = dtype}, 8);
+    const FftSpec large = fused_spec((FftSpec){.x = {512, .input = {.count = 99}},
+                                               .y = {.length = 64},
+                                               .inverse = true,
+                                               .dtype = dtype},
+                                     32768);
     assert_done(fft_plan(&fft, devices[0], &small, &error), &error);
     const Program *first = fft.program;
     assert_done(fft_plan(&fft, devices[0], &large, &error), &error);
@@ -403,14 +413,20 @@ static void bad_plans_are_refused(void **state)
         FftSpec spec;
         const char *why;
     } cases[] = {
-        {{.x = {8}, .dtype = DTYPE_HALF}, "single or double precision, not half"},
-        {{.x = {0}, .dtype = DTYPE_SINGLE}, "1 to 8388608 points"},
-        {{.x = {65536}, .y = {65536}, .dtype = DTYPE_SINGLE}, "at most 268435456 points"},
-        {{.x = {8, .input = {9}}, .dtype = DTYPE_SINGLE}, "within its 8 points"},
-        {{.x = {8}, .dtype = DTYPE_SINGLE, .input = {ELEMENT_REAL}}, "must give a complex element"},
-        {{.x = {8}, .dtype = DTYPE_SINGLE, .output.steps = {{TRANSFORM_TO_COMPLEX}}},
+        {{.x = {.length = 8}, .dtype = DTYPE_HALF}, "single or double precision, not half"},
+        {{.x = {.length = 0}, .dtype = DTYPE_SINGLE}, "1 to 8388608 points"},
+        {{.x = {.length = 65536}, .y = {.length = 65536}, .dtype = DTYPE_SINGLE},
+         "at most 268435456 points"},
+        {{.x = {8, .input = {.count = 9}}, .dtype = DTYPE_SINGLE}, "within its 8 points"},
+        {{.x = {.length = 8}, .dtype = DTYPE_SINGLE, .input.type = ELEMENT_REAL},
+         "must give a complex element"},
+        {{.x = {.length = 8},
+          .dtype = DTYPE_SINGLE,
+          .output.steps = {{.kind = TRANSFORM_TO_COMPLEX}}},
          "transformation 1 of the output cannot take a complex element"},
-        {{.x = {8}, .dtype = DTYPE_SINGLE, .input.steps = {{TRANSFORM_SCALE, .constant = 1e99}}},
+        {{.x = {.length = 8},
+          .dtype = DTYPE_SINGLE,
+          .input.steps = {{TRANSFORM_SCALE, .constant = 1e99}}},
          "does not fit single precision"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -445,7 +461,7 @@ static void a_kernel_that_does_not_fit_is_planned_again(void **state)
     device->driver = &reluctant;
     refusals = 1;
 
-    const FftSpec spec = {.x = {4096}, .dtype = DTYPE_DOUBLE, .limits.group = 64};
+    const FftSpec spec = {.x = {.length = 4096}, .dtype = DTYPE_DOUBLE, .limits.group = 64};
     Fft fft = {0};
     assert_done(fft_plan(&fft, device, &spec, &error), &error);
     assert_int_equal(fft.tile.rows, fft_tile(&infos[0], spec.dtype, spec.limits).rows / 2);
