@@ -219,6 +219,13 @@ static bool put_choice(Sample *sample, Slot slot, const char *text, Error *error
     return nearest_fail(&nearest, slot_name(sample->composite, slot, name), hint, error);
 }
 
+static bool put_material(Sample *sample, Slot slot, const char *text, Error *error)
+{
+    double sld;
+    return (material_sld(text, sample->radiation, &sld, error) || blame(sample, slot, error)) &&
+           put_number(sample, slot, sld, error);
+}
+
 static bool put_text(Sample *sample, Slot slot, const char *untrimmed, Error *error)
 {
     char copy[QUANTITY_TEXT_SIZE], name[SLOT_NAME_SIZE];
@@ -232,6 +239,10 @@ static bool put_text(Sample *sample, Slot slot, const char *untrimmed, Error *er
     const char *const *names;
     if (names_of(sample, slot, &names))
         return put_choice(sample, slot, text, error);
+
+    if (slot.field == FIELD_VALUE && parameter_of(sample, slot)->role == ROLE_SLD &&
+        material_is_meant(text))
+        return put_material(sample, slot, text, error);
 
     char *end;
     const double plain = strtod(text, &end);

@@ -6,8 +6,8 @@
 #include "compute/model/sample.h"
 
 /* `text` is a number with an optional unit ("5nm", "10%"), the name of a choice or of a
- * distribution, or a formula. A formula that names other parameters ties the slot to them;
- * anything else unties it. */
+ * distribution, a material for an SLD ("SiO2@2.2"), or a formula. A formula that names other
+ * parameters ties the slot to them; anything else unties it. */
 bool assign_slot(Sample *sample, Slot slot, const char *text, Error *error);
 bool assign_named(Sample *sample, const char *name, const char *text, Error *error);
 

@@ -112,6 +112,8 @@ void assign_carry(Sample *to, const Sample *from)
     Slot slots[SLOTS_MAX + PARAMETERS_MAX];
     const size_t count = list_slots(from, slots);
 
+    to->radiation = from->radiation;
+
     /* All at once first, as some values are valid only together. */
     Error refusal;
     Sample trial = *to;

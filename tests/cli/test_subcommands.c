@@ -67,6 +67,14 @@ static void eval_has_every_axis(void **state)
     assert_close(values[0], -1e-4 * 25 * 75, 1e-3);
 }
 
+static void materials_follow_the_radiation(void **state)
+{
+    (void)state;
+    const Outcome *outcome =
+        process_run("eval sphere sld_solvent=H2O --radiation xray --q 0.1" CPU);
+    assert_near(number_after(outcome->out, "sld_solvent="), 9.47, 0.03);
+}
+
 static void warnings_go_to_stderr(void **state)
 {
     (void)state;
@@ -111,6 +119,8 @@ static void mistakes_are_explained(void **state)
         {"compare sphere --engines single,dobule", "did you mean double?", 2},
         {"plot sphere --output sphere.png", ".svg", 2},
         {"plot sphere --output absent/sphere.svg --device cpu", "cannot write", 1},
+        {"lesson sise", "did you mean size?", 2},
+        {"absent.lesson", "absent.lesson", 1},
         {"fit sphere --free radius", "--data", 2},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -259,6 +269,7 @@ static void listings_name_what_there_is(void **state)
     assert_contains(outcome->out, "opencl");
     assert_contains(outcome->out, "cuda");
     assert_contains(outcome->out, "double, quad");
+    assert_contains(process_run("lesson")->out, "Size and the Guinier law");
     assert_string_equal(process_run("--version")->out, "sascope " SASCOPE_VERSION "\n");
 }
 
@@ -302,6 +313,8 @@ static void the_last_word_is_completed(void **state)
         {"bench sphere --va", "--vary\n"},
         {"eval sphere --dtype q", "quad\n"},
         {"fit sphere --free=radius,sc", "--free=radius,scale\n"},
+        {"lesson cro", "crowding\n"},
+        {"sphere sld=silica", "sld=silica\n"},
         {"fit sphere --data s", ""},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -339,6 +352,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(eval_prints_points_in_the_order_given),
         cmocka_unit_test(eval_has_every_axis),
+        cmocka_unit_test(materials_follow_the_radiation),
         cmocka_unit_test(warnings_go_to_stderr),
         cmocka_unit_test(mistakes_are_explained),
         cmocka_unit_test(bench_times_the_curve_that_eval_prints),

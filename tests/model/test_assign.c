@@ -117,6 +117,16 @@ static void widths_are_relative_except_for_angles(void **state)
     assert_near(get(&sample, "length_pd"), 1, 0);
 }
 
+static void an_sld_may_be_a_material(void **state)
+{
+    (void)state;
+    Sample sample = make("sphere", WORDS("sld=SiO2@2.2", "sld_solvent=D2O"));
+    assert_near(get(&sample, "sld"), 3.47, 0.01);
+    assert_near(get(&sample, "sld_solvent"), 6.36, 0.02);
+    assert_refused(&sample, "sld=Qq2@1", "sld: ");
+    assert_refused(&sample, "radius=D2O", "D2O");
+}
+
 static void ties_follow_in_any_order(void **state)
 {
     (void)state;
@@ -202,6 +212,7 @@ int main(void)
         cmocka_unit_test(units_are_converted),
         cmocka_unit_test(bad_values_change_nothing),
         cmocka_unit_test(widths_are_relative_except_for_angles),
+        cmocka_unit_test(an_sld_may_be_a_material),
         cmocka_unit_test(ties_follow_in_any_order),
         cmocka_unit_test(changes_rebuild_the_sample),
         cmocka_unit_test(values_carry_over_by_name),

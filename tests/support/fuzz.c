@@ -199,11 +199,35 @@ static bool read_state(char *text, size_t size)
     return true;
 }
 
+static bool read_lesson(char *text, size_t size)
+{
+    Explorer *explorer = fresh_explorer();
+    bool done = open_as_file(explorer, "lesson", text, size);
+    const bool playing = done;
+    for (int step = 0; done && step < 2; step++) {
+        show(explorer);
+        done = explorer_command(explorer, ORIGIN_USER, "step next", &error);
+    }
+    Error ending;
+    PROMISE(!playing || explorer_command(explorer, ORIGIN_USER, "lesson off", &ending));
+    return done;
+}
+
+static bool read_material(char *text, size_t size)
+{
+    (void)size;
+    double sld;
+    const bool done = material_sld(text, (Radiation){0}, &sld, &error);
+    PROMISE(!done || isfinite(sld));
+    return done;
+}
+
 const FuzzTarget fuzz_targets[] = {
-    {"columns", read_data},    {"formats", read_data},
-    {"models", read_model},    {"expressions", read_expressions},
-    {"sasview", read_sasview}, {"commands", read_commands},
-    {"states", read_state},    {0},
+    {"columns", read_data},       {"formats", read_data},
+    {"models", read_model},       {"expressions", read_expressions},
+    {"sasview", read_sasview},    {"commands", read_commands},
+    {"states", read_state},       {"lessons", read_lesson},
+    {"materials", read_material}, {0},
 };
 
 bool fuzz_run(const FuzzTarget *target, const void *bytes, size_t size, Error *refusal)

@@ -6,6 +6,7 @@
 #include "compute/base/text.h"
 #include "compute/model/catalogue.h"
 #include "tui/cli/subcommands.h"
+#include "tui/lessons/lesson.h"
 #include "tui/plot/theme.h"
 
 typedef struct {
@@ -68,6 +69,13 @@ static void offer_values(const char *option, const char *word, const Composite *
         for (size_t i = 0, count = theme_names(names); i < count; i++)
             offer(typed, names[i], "");
     }
+    if (text_starts(option, "--radiation")) {
+        offer(typed, "neutron", "");
+        offer(typed, "xray", "");
+    }
+    for (const Substance *each = substances;
+         option[0] != '-' && strstr(option, "sld") && each->name; each++)
+        offer(typed, each->name, "");
     if (strstr(option, "_pd_type="))
         for (Shape shape = 0; shape < SHAPE_COUNT; shape++)
             offer(typed, shape_names[shape], "");
@@ -95,6 +103,10 @@ static void offer_words(Catalogue *catalogue, size_t count, const char *const *w
             if (subcommand->syntax.options & OPTION_BIT(option) || option >= OPTION_HELP)
                 offer((Typed){word, word[1] ? 2 : 1}, word[1] ? "" : "-",
                       option_infos[option].name);
+    } else if (subcommand->action == lessons_main) {
+        char names[LESSONS_MAX][LESSON_NAME_SIZE];
+        for (size_t i = 0, lessons = lesson_names(names); i < lessons; i++)
+            offer((Typed){word, 0}, names[i], "");
     } else if (at < count) {
         offer_slots((Typed){word, 0}, composite, "=");
     } else if (subcommand->syntax.takes_model) {

@@ -1,4 +1,4 @@
-/* `models`, `describe` and `devices`. */
+/* `models`, `describe`, `devices` and `lesson`. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -6,6 +6,7 @@
 #include "tui/cli/describe.h"
 #include "tui/cli/report.h"
 #include "tui/cli/subcommands.h"
+#include "tui/lessons/lesson.h"
 #include "tui/plot/glyphs.h"
 
 static bool mentions(const Model *model, const char *word)
@@ -94,5 +95,13 @@ bool devices_main(const Options *options, Error *error)
     const size_t count = devices_list(options->method.device.backend, options->threads, infos);
     for (size_t i = 0; i < count; i++)
         write_device(&infos[i], report_ascii(options));
+    return true;
+}
+
+bool lessons_main(const Options *options, Error *error)
+{
+    if (options->file_count)
+        return FAIL(error, ERROR_USAGE, "lesson takes at most one name");
+    lesson_list(stdout, report_ascii(options));
     return true;
 }

@@ -26,6 +26,8 @@ const OptionInfo option_infos[OPTION_COUNT] = {
     [OPTION_DATA] = {"data", "FILE", "measured data; gives q and resolution"},
     [OPTION_ENTRY] = {"entry", "N", "the N-th data set in the file, from 1"},
     [OPTION_Q_UNIT] = {"q-unit", "1/A|1/nm", "the unit of q in data files"},
+    [OPTION_RADIATION] = {"radiation", "NAME",
+                          "for materials: neutron, xray, or an energy as 12keV"},
     [OPTION_DEVICE] = {"device", "NAME", "auto, cpu, opencl[:N] or cuda[:N]"},
     [OPTION_DTYPE] = {"dtype", "NAME", "auto, half, fast, single, double or quad"},
     [OPTION_CUTOFF] = {"cutoff", "W", "skip dispersity points of less weight than W"},
@@ -76,6 +78,8 @@ static bool read_option(Options *options, Option option, const char *text, Error
         return quantity_count(text, "the entry", 1, ENTRY_MAX, &options->entry, error);
     case OPTION_Q_UNIT:
         return q_unit_find(text, &options->q_unit, error);
+    case OPTION_RADIATION:
+        return radiation_parse(text, &options->radiation, error);
     case OPTION_DEVICE:
         return device_choice_parse(text, &options->method.device, error);
     case OPTION_DTYPE:

@@ -21,6 +21,7 @@ typedef enum {
     OPTION_DATA,
     OPTION_ENTRY,
     OPTION_Q_UNIT,
+    OPTION_RADIATION,
     OPTION_DEVICE,
     OPTION_DTYPE,
     OPTION_CUTOFF,
@@ -52,6 +53,7 @@ typedef struct {
     const char **files; /* bare file names and --data, in order */
     size_t entry;       /* from 1 */
     QUnit q_unit;
+    Radiation radiation; /* for the sample, before the assignments */
     Axis axis;
     Scan scan;             /* along `axis` */
     Resolution resolution; /* has no arrays */

@@ -26,6 +26,7 @@ static bool open_sample(Run *run, Error *error)
     if (!composite)
         return false;
     sample_init(&run->sample, composite);
+    run->sample.radiation = options->radiation;
     return assign_words(&run->sample, options->assignment_count, options->assignments, error) &&
            sample_check(&run->sample, NULL, error);
 }

@@ -7,13 +7,14 @@
 #include "compute/base/text.h"
 #include "tui/cli/report.h"
 #include "tui/explorer/explorer.h"
+#include "tui/lessons/lesson.h"
 
 #define WITH(name) OPTION_BIT(OPTION_##name)
 #define POINTS                                                                                     \
     (WITH(Q) | WITH(QXY) | WITH(DETECTOR) | WITH(XI) | WITH(PAIRS) | WITH(GAMMA) | WITH(R))
 #define INSTRUMENT (WITH(PINHOLE) | WITH(SLIT) | WITH(MULTIPLE))
 #define FILES (WITH(DATA) | WITH(ENTRY) | WITH(Q_UNIT))
-#define METHOD (WITH(DEVICE) | WITH(DTYPE) | WITH(CUTOFF) | WITH(THREADS))
+#define METHOD (WITH(RADIATION) | WITH(DEVICE) | WITH(DTYPE) | WITH(CUTOFF) | WITH(THREADS))
 #define MESSAGES (WITH(ASCII) | WITH(QUIET))
 #define CURVE (POINTS | INSTRUMENT | WITH(ORDER) | FILES | METHOD | MESSAGES)
 
@@ -71,6 +72,11 @@ const Subcommand subcommands[] = {
      "List what sascope can compute on",
      "sascope devices",
      devices_main},
+    {{"lesson", WITH(DEVICE) | WITH(DTYPE) | WITH(THREADS) | WITH(THEME) | WITH(ASCII), false},
+     "[NAME]",
+     "List the lessons, or play one",
+     "sascope lesson size",
+     lessons_main},
     {{NULL, 0, false}, NULL, NULL, NULL, NULL},
 };
 
@@ -97,6 +103,22 @@ static bool check_spelling(const char *word, Error *error)
     catalogue_free(catalogue);
     return known || error->kind != ERROR_USAGE ||
            nearest_fail(&nearest, "subcommand or model", "", error);
+}
+
+/* `lesson NAME` and a bare FILE.lesson are both the explorer, playing that lesson. */
+static bool take_lesson(const Subcommand **subcommand, Options *options, Error *error)
+{
+    if (options->file_count != 1 || options->given[OPTION_HELP] ||
+        !((*subcommand)->action == lessons_main ||
+          (*subcommand == subcommands && text_ends(options->files[0], LESSON_SUFFIX))))
+        return true;
+    Lesson *lesson = lesson_open(options->files[0], error);
+    if (!lesson)
+        return false;
+    lesson_free(lesson);
+    options->lesson = options->files[--options->file_count];
+    *subcommand = subcommands;
+    return true;
 }
 
 /* A reader that stops early, as `head` does, is no failure. */
@@ -146,7 +168,8 @@ int subcommands_run(size_t count, const char *const *words)
     Error error;
     const bool parsed = (rest || FAIL_MEMORY(&error)) &&
                         (subcommand != subcommands || check_spelling(first, &error)) &&
-                        options_parse(&subcommand->syntax, rest_count, rest, &options, &error);
+                        options_parse(&subcommand->syntax, rest_count, rest, &options, &error) &&
+                        take_lesson(&subcommand, &options, &error);
     options.method.widen = subcommand->action != NULL;
     const int status = parsed ? perform(subcommand, &options) : report_error(&options, &error);
     options_free(&options);

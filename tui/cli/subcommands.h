@@ -6,7 +6,7 @@
 typedef bool Action(const Options *options, Error *error);
 
 Action eval_main, plot_main, bench_main, compare_main, fit_main, data_main;
-Action models_main, describe_main, devices_main;
+Action models_main, describe_main, devices_main, lessons_main;
 
 typedef struct {
     Syntax syntax;

@@ -34,10 +34,11 @@ void subcommands_help(const Subcommand *subcommand)
     else
         printf("Usage: sascope %s %s%s[options]\n\n%s.\n", subcommand->syntax.name,
                subcommand->usage, subcommand->usage[0] ? " " : "", subcommand->about);
-    if (subcommand->syntax.options & OPTION_BIT(OPTION_DTYPE))
+    if (subcommand->syntax.options & OPTION_BIT(OPTION_RADIATION))
         puts("\nMODEL is a name, a file NAME.c, or an expression: P@S, A+B, A*B. A VALUE takes\n"
              "units (5nm, 10%) and may follow others (length=2*radius). NAME_pd is the width\n"
-             "of a distribution. Names, units and defaults are those of SasView.");
+             "of a distribution. An SLD may be a material (sld=SiO2@2.2, sld_solvent=D2O).\n"
+             "Names, units and defaults are those of SasView.");
     puts("\nOptions:");
     print_options(subcommand->syntax.options);
     printf("\nExample:\n  %s\n", subcommand->example);

@@ -59,6 +59,9 @@ static void write_sample(FILE *out, const Sample *sample)
         fprintf(out, " %s=", slot_name(sample->composite, slots[i], name));
         write_quoted(out, assign_format(sample, slots[i], text));
     }
+    char radiation[RADIATION_NAME_SIZE];
+    if (sample->radiation.energy > 0)
+        write_word(out, "--radiation", radiation_name(sample->radiation, radiation));
 }
 
 static void write_points(FILE *out, const Exchange *exchange, Notes *notes)

@@ -106,7 +106,9 @@ static bool read_model(const Records *records, Catalogue *catalogue, Exchange *e
     const Composite *composite = catalogue_compose(catalogue, expression, error);
     if (!composite)
         return false;
+    const Radiation radiation = exchange->sample.radiation;
     sample_init(&exchange->sample, composite);
+    exchange->sample.radiation = radiation;
     memset(exchange->fitted, 0, sizeof exchange->fitted);
     return true;
 }
