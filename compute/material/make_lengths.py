@@ -1,13 +1,13 @@
 #!/usr/bin/env python3
-"""Tabulate masses and neutron lengths from Debian's python3-periodictable (1.6).
+"""Tabulate masses and neutron lengths from the periodictable package (2.1).
 
 usage: compute/material/make_lengths.py > compute/material/lengths.tsv
 """
 import periodictable
 
-print("# Bound coherent neutron scattering lengths (their real parts), as NIST publishes them after")
-print("# V. F. Sears, Neutron News 3 (1992) 26, with the revisions of H. Rauch and W. Waschkowski,")
-print("# ILL Neutron Data Booklet (2003). From the public-domain periodictable package (P. Kienzle).")
+print("# Bound coherent neutron scattering lengths (their real parts), from the public-domain")
+print("# periodictable package of P. Kienzle, NIST: the table of H. Rauch and W. Waschkowski (ILL")
+print("# Neutron Data Booklet, 2003), which revises V. F. Sears's of 1992, and newer measurements.")
 print("# symbol, mass number (0 for the natural element), Z, g/mol, fm")
 for element in periodictable.elements:
     for atom in [element, *element] if element.number else []:

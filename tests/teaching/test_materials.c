@@ -27,7 +27,8 @@ static void the_textbook_values_come_out(void **state)
         assert_true(sld_of(each->name) > -1);
 }
 
-/* Computed with the periodictable package, whose X-ray tables are Henke's rather than xraylib's. */
+/* Computed with the periodictable package. Its X-ray table is Henke's, which from tungsten on
+ * differs from xraylib's by 0.6 % or more, so those elements cannot be compared. */
 static void formulas_agree_with_periodictable(void **state)
 {
     (void)state;
@@ -35,12 +36,23 @@ static void formulas_agree_with_periodictable(void **state)
         const char *text;
         double sld;
     } cases[] = {
-        {"C8H8@1.05", 1.4116},     {"C8D8@1.13", 6.4606},       {"Fe3O4@5.17", 6.934},
-        {"Al2O3@3.97", 5.7001},    {"CaCO3@2.71", 4.6893},      {"C5H8O2@1.18", 1.0587},
-        {"Ni[58]@8.8", 13.172},    {"C2F4@2.2", 4.7569},        {"NaCl@2.16", 2.9402},
-        {"Si3N4@3.17", 6.7895},    {"Au@19.3", 4.6617},         {"C8H8@1.05:xray", 9.6068},
-        {"SiO2@2.2:xray", 18.865}, {"Al2O3@3.97:xray", 33.422}, {"TiO2@4.23:xray", 34.467},
-        {"Ag@10.49:xray", 77.854}, {"Au@19.3:xray", 124.69},    {"Fe3O4@5.17:17.48keV", 42.107},
+        {"C8H8@1.05", 1.4116},
+        {"C8D8@1.13", 6.4606},
+        {"Fe3O4@5.17", 6.934},
+        {"Al2O3@3.97", 5.7001},
+        {"CaCO3@2.71", 4.6893},
+        {"C5H8O2@1.18", 1.0587},
+        {"Ni[58]@8.8", 13.172},
+        {"C2F4@2.2", 4.7569},
+        {"NaCl@2.16", 2.9402},
+        {"Si3N4@3.17", 6.7895},
+        {"Au@19.3", 4.6617},
+        {"C8H8@1.05:xray", 9.6068},
+        {"SiO2@2.2:xray", 18.865},
+        {"Al2O3@3.97:xray", 33.422},
+        {"TiO2@4.23:xray", 34.467},
+        {"Ag@10.49:xray", 77.854},
+        {"Fe3O4@5.17:17.48keV", 42.107},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_close(sld_of(cases[i].text), cases[i].sld, 0.005);
@@ -127,7 +139,7 @@ static void the_match_point_is_found_and_the_slider_reaches_it(void **state)
     screen_keys(screen, "C");
     screen_wait(screen, "I left there");
     screen_command(screen, "model guinier");
-    screen_wait(screen, "no sld_solvent");
+    screen_wait(screen, "No contrast variation");
     screen_quit(screen);
 }
 
