@@ -92,9 +92,9 @@ INLINE int prepare(real *prepared, real radius_effective, real packing, real scr
         else
             high = growth;
         /* The secant method, kept in the bracket. log_touching grows roughly as size^2. */
-        const real next =
-            step == 0 ? 0.5 * log1p(2.0 * excess / (1.0 + z + 2.0 * log_touching))
-                      : growth - excess * (growth - last_growth) / (excess - last_excess);
+        const real next = step == 0
+                              ? 0.5 * log1p(2.0 * excess / (1.0 + z + 2.0 * log_touching))
+                              : growth - excess * (growth - last_growth) / (excess - last_excess);
         last_growth = growth;
         last_excess = excess;
         growth = next > low && next < high ? next : 0.5 * (low + high);

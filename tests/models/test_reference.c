@@ -37,22 +37,19 @@ static size_t read_numbers(char *text, double *x, double *y)
     return count;
 }
 
-static void read_row(char *line, Row *row)
+static bool read_row(char *line, Row *row)
 {
     char *columns[COLUMN_COUNT];
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        columns[i] = strsep(&line, "\t");
-        if (!columns[i] || !*columns[i]) {
-            fail_msg("%s:%d: column %zu is missing", row->file, row->line, i + 1);
-            return;
-        }
-    }
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (!(columns[i] = strsep(&line, "\t")) || !*columns[i])
+            return false;
     row->expression = columns[EXPRESSION];
     row->settings = strcmp(columns[SETTINGS], "-") == 0 ? "" : columns[SETTINGS];
     row->on_detector = strchr(columns[POINTS], ':') != NULL;
     row->count = read_numbers(columns[POINTS], row->x, row->y);
     assert_int_equal(read_numbers(columns[VALUES], row->values, NULL), row->count);
     row->tolerance = strtod(columns[TOLERANCE], NULL);
+    return true;
 }
 
 static void each_row(Visit *visit, void *context)
@@ -68,8 +65,10 @@ static void each_row(Visit *visit, void *context)
             row.line++;
             if (!*line || *line == '#')
                 continue;
-            read_row(line, &row);
-            visit(&row, context);
+            if (read_row(line, &row))
+                visit(&row, context);
+            else
+                fail_msg("%s:%d: a column is missing", row.file, row.line);
         }
         free(text);
     }
