@@ -21,8 +21,8 @@
 
 #include "kernels/physics/baxter.h"
 
-#define EACH_TERM(j) UNROLL for (int j = 0; j < YUKAWA_TERMS; j++)
-#define EACH_UNKNOWN(j) UNROLL for (int j = 0; j < 2 * YUKAWA_TERMS; j++)
+#define EACH_TERM(j) UNROLL for (int(j) = 0; (j) < YUKAWA_TERMS; (j)++)
+#define EACH_UNKNOWN(j) UNROLL for (int(j) = 0; (j) < 2 * YUKAWA_TERMS; (j)++)
 
 /* Where the solution lies in `prepared`: 4 values, and then 4 for each term. */
 enum { YUKAWA_PACKING, YUKAWA_DIAMETER, YUKAWA_SLOPE, YUKAWA_OFFSET, YUKAWA_FIRST_TERM };
@@ -72,8 +72,7 @@ INLINE YukawaResponse yukawa_response(const YukawaFluid *fluid, real hard, int j
     out.offset = ((1.0 - 4.0 * phi) * moment - 1.5 * phi * area) * crowding;
     out.contact = out.slope + out.offset + z * d - rho * y0;
     out.stiffness = out.slope - rho * d / z;
-    EACH_TERM(i)
-    {
+    EACH_TERM (i) {
         const DecayTails s = fluid->tails[i];
         const real joint = 1.0 / (z + fluid->z[i]), s23 = s.e2 - s.e3, s45 = s.e4 - s.e5;
         const real core = d * s.e1 - out.slope * s23 - out.offset * s.e2;
@@ -91,8 +90,7 @@ INLINE YukawaSystem yukawa_system(const YukawaFluid *fluid)
 {
     YukawaSystem system;
     system.hard = yukawa_response(fluid, 1.0, 0, 0.0, 0.0);
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         system.per_d[j] = yukawa_response(fluid, 0.0, j, 1.0, 0.0);
         system.per_dm[j] = yukawa_response(fluid, 0.0, j, 0.0, 1.0);
     }
@@ -105,8 +103,7 @@ INLINE void yukawa_add(YukawaResponse *sum, real weight, const YukawaResponse *p
     sum->offset += weight * part->offset;
     sum->contact += weight * part->contact;
     sum->stiffness += weight * part->stiffness;
-    EACH_TERM(i)
-    {
+    EACH_TERM (i) {
         sum->factor[i] += weight * part->factor[i];
         sum->source[i] += weight * part->source[i];
     }
@@ -115,8 +112,7 @@ INLINE void yukawa_add(YukawaResponse *sum, real weight, const YukawaResponse *p
 INLINE YukawaResponse yukawa_at(const YukawaSystem *system, const YukawaRoot *root)
 {
     YukawaResponse sum = system->hard;
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         yukawa_add(&sum, root->d[j], &system->per_d[j]);
         yukawa_add(&sum, root->d[j] * root->m[j], &system->per_dm[j]);
     }
@@ -130,11 +126,9 @@ INLINE real yukawa_newton(const YukawaFluid *fluid, const YukawaSystem *system, 
     enum { N = YUKAWA_TERMS, RIGHT = 2 * N };
     const YukawaResponse now = yukawa_at(system, root);
     real rows[RIGHT][RIGHT + 1]; /* the unknowns are the changes in m, then those in d */
-    EACH_TERM(i)
-    {
+    EACH_TERM (i) {
         const real zd = fluid->z[i] * root->d[i], m = root->m[i];
-        EACH_TERM(j)
-        {
+        EACH_TERM (j) {
             const YukawaResponse *by_d = &system->per_d[j], *by_dm = &system->per_dm[j];
             const real factor_d = by_d->factor[i] + root->m[j] * by_dm->factor[i];
             const real source_d = by_d->source[i] + root->m[j] * by_dm->source[i];
@@ -148,25 +142,23 @@ INLINE real yukawa_newton(const YukawaFluid *fluid, const YukawaSystem *system, 
         rows[i][RIGHT] = now.source[i] - m * now.factor[i];
         rows[N + i][RIGHT] = -k[i] - zd * now.factor[i];
     }
-    EACH_UNKNOWN(pivot)
-    {
+    EACH_UNKNOWN (pivot) {
         const real inverse = 1.0 / rows[pivot][pivot];
-        EACH_UNKNOWN(column)
-        rows[pivot][column + 1] *= column < pivot ? 1.0 : inverse;
-        EACH_UNKNOWN(row)
-        EACH_UNKNOWN(column)
-        if (row != pivot && column >= pivot)
-            rows[row][column + 1] -= rows[row][pivot] * rows[pivot][column + 1];
+        EACH_UNKNOWN (column)
+            rows[pivot][column + 1] *= column < pivot ? 1.0 : inverse;
+        EACH_UNKNOWN (row)
+            EACH_UNKNOWN (column)
+                if (row != pivot && column >= pivot)
+                    rows[row][column + 1] -= rows[row][pivot] * rows[pivot][column + 1];
     }
     real change = 0.0;
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         root->m[j] += rows[j][RIGHT];
         root->d[j] += rows[N + j][RIGHT];
     }
     const YukawaResponse next = yukawa_at(system, root);
-    EACH_TERM(i)
-    change += fabs(next.factor[i] / now.factor[i] - 1.0);
+    EACH_TERM (i)
+        change += fabs(next.factor[i] / now.factor[i] - 1.0);
     return change;
 }
 
@@ -196,8 +188,8 @@ INLINE int yukawa_follow(const YukawaFluid *fluid, const YukawaSystem *system, c
     for (int attempt = 0; attempt < 1000 && stride > 1e-7 * done; attempt++) {
         const real next = fmin(done + stride, 1.0);
         real k[YUKAWA_TERMS];
-        EACH_TERM(j)
-        k[j] = from[j] + next * (to[j] - from[j]);
+        EACH_TERM (j)
+            k[j] = from[j] + next * (to[j] - from[j]);
         YukawaRoot trial = *root;
         if (!yukawa_refine(fluid, system, k, &trial)) {
             stride = 0.25 * (next - done);
@@ -218,23 +210,21 @@ INLINE int yukawa_solve(const YukawaFluid *fluid, const YukawaSystem *system, co
                         YukawaRoot *root)
 {
     real from[YUKAWA_TERMS], to[YUKAWA_TERMS];
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         from[j] = 0.0;
         root->d[j] = 0.0;
         root->m[j] = system->hard.source[j] / system->hard.factor[j];
     }
     for (int all = 0, left = 1; left; all = 1) {
         left = 0;
-        EACH_TERM(j)
-        {
+        EACH_TERM (j) {
             to[j] = all ? k[j] : fmax(k[j], 0.0);
             left |= to[j] != k[j] && k[j] < 0.0;
         }
         if (!yukawa_follow(fluid, system, from, to, root))
             return 0;
-        EACH_TERM(j)
-        from[j] = to[j];
+        EACH_TERM (j)
+            from[j] = to[j];
     }
     return 1;
 }
@@ -247,8 +237,7 @@ INLINE void yukawa_store(const YukawaFluid *fluid, const YukawaSystem *system,
     prepared[YUKAWA_DIAMETER] = diameter;
     prepared[YUKAWA_SLOPE] = solution.slope;
     prepared[YUKAWA_OFFSET] = solution.offset;
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         const int first = YUKAWA_FIRST_TERM + j * YUKAWA_TERM_SIZE;
         const DecayTails t = fluid->tails[j];
         const real d = root->d[j], m = root->m[j];
@@ -266,8 +255,7 @@ INLINE real yukawa_structure(real q, list prepared)
     const PhaseTails wave = phase_tails(k);
     Phasor integral =
         baxter_core(wave, at(prepared, YUKAWA_SLOPE), at(prepared, YUKAWA_OFFSET), 0.0);
-    EACH_TERM(j)
-    {
+    EACH_TERM (j) {
         const int first = YUKAWA_FIRST_TERM + j * YUKAWA_TERM_SIZE;
         const real d = at(prepared, first + YUKAWA_D);
         Phasor tail = phasor(rho * at(prepared, first + YUKAWA_Y_AREA), 0.0);

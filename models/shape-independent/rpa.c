@@ -56,7 +56,7 @@ failure = the melt is past its spinodal and separates; lower the K or shorten th
 */
 #include "kernels/physics/tails.h"
 
-#define EACH(i, end) UNROLL for (int i = 0; i < end; i++)
+#define EACH_INDEX(i, end) UNROLL for (int(i) = 0; (i) < (end); (i)++)
 
 typedef struct {
     real size[4]; /* sqrt(N Phi v) */
@@ -81,8 +81,8 @@ INLINE Melt melt_of(real case_num, list N, list b, real size_a, real size_b, rea
                   (real)(which != 0 && which != 2 && which != 5)},
                  (real)(which == 1 || which == 4 || which == 9),
                  {{-2.0 * K14, ab, ac}, {ab, -2.0 * K24, bc}, {ac, bc, -2.0 * K34}}};
-    EACH(i, 4)
-    melt.rg_squared[i] = melt.size[i] > 0.0 ? at(N, i) * square(at(b, i)) * (1.0 / 6) : 0.0;
+    EACH_INDEX (i, 4)
+        melt.rg_squared[i] = melt.size[i] > 0.0 ? at(N, i) * square(at(b, i)) * (1.0 / 6) : 0.0;
     return melt;
 }
 
@@ -93,18 +93,16 @@ INLINE Melt melt_of(real case_num, list N, list b, real size_a, real size_b, rea
 INLINE Matrix melt_ideal(const Melt *melt, real q)
 {
     real x[4], end[4], end_loss[4], bare[4][4], sums[4], total = 0.0, sizes = 0.0;
-    EACH(i, 4)
-    x[i] = q * q * melt->rg_squared[i];
+    EACH_INDEX (i, 4)
+        x[i] = q * q * melt->rg_squared[i];
     const real base = x[0] + x[1] + x[2] + x[3] < 1.0 ? melt->is_one_chain : 0.0;
-    EACH(i, 4)
-    {
+    EACH_INDEX (i, 4) {
         const DecayTails tails = decay_tails(x[i]);
         end[i] = tails.e1;
         end_loss[i] = x[i] * tails.e2;
         bare[i][i] = 2.0 * (base > 0.0 ? -x[i] * tails.e3 : tails.e2);
     }
-    EACH(i, 3)
-    {
+    EACH_INDEX (i, 3) {
         real reach = end[i], loss = end_loss[i]; /* they add up to 1 along one chain */
         UNROLL
         for (int j = i + 1; j < 4; j++) {
@@ -114,11 +112,9 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
             reach *= exp(-x[j]);
         }
     }
-    EACH(i, 4)
-    {
+    EACH_INDEX (i, 4) {
         sums[i] = 0.0;
-        EACH(j, 4)
-        {
+        EACH_INDEX (j, 4) {
             bare[i][j] *= melt->size[i] * melt->size[j];
             sums[i] += bare[i][j];
         }
@@ -127,13 +123,12 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
     }
     const real inverse = 1.0 / (total + base * square(sizes));
     Matrix ideal;
-    EACH(i, 3)
-    EACH(j, 3)
-    {
-        const real si = melt->size[i], sj = melt->size[j];
-        const real carried = total * si * sj - sizes * (si * sums[j] + sj * sums[i]);
-        ideal.entry[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
-    }
+    EACH_INDEX (i, 3)
+        EACH_INDEX (j, 3) {
+            const real si = melt->size[i], sj = melt->size[j];
+            const real carried = total * si * sj - sizes * (si * sums[j] + sj * sums[i]);
+            ideal.entry[i][j] = bare[i][j] + (base * carried - sums[i] * sums[j]) * inverse;
+        }
     return ideal;
 }
 
@@ -141,13 +136,12 @@ INLINE Matrix melt_ideal(const Melt *melt, real q)
 INLINE Matrix melt_response(const Melt *melt, const Matrix *ideal)
 {
     Matrix response;
-    EACH(i, 3)
-    EACH(j, 3)
-    {
-        response.entry[i][j] = i == j ? 1.0 : 0.0;
-        EACH(n, 3)
-        response.entry[i][j] += ideal->entry[i][n] * melt->mixing[n][j];
-    }
+    EACH_INDEX (i, 3)
+        EACH_INDEX (j, 3) {
+            response.entry[i][j] = i == j ? 1.0 : 0.0;
+            EACH_INDEX (n, 3)
+                response.entry[i][j] += ideal->entry[i][n] * melt->mixing[n][j];
+        }
     return response;
 }
 
@@ -185,7 +179,7 @@ INLINE int prepare(real case_num, list N, list b, real size_a, real size_b, real
     const real largest = fmax(fmax(melt.rg_squared[0], melt.rg_squared[1]),
                               fmax(melt.rg_squared[2], fmax(melt.rg_squared[3], 1.0)));
     real best = 1.5 - 0.5 * log(largest), step = 0.35, least = INFINITY;
-    for (int reach = 11; step > 2e-3; reach = 1, step *= 0.5) {
+    for (int pass = 0, reach = 11; pass < 8; pass++, reach = 1) {
         const real centre = best;
         for (int n = -reach; n <= reach; n += 2) {
             const real log_q = centre + n * step;
@@ -195,6 +189,7 @@ INLINE int prepare(real case_num, list N, list b, real size_a, real size_b, real
             best = softest < least ? log_q : best;
             least = fmin(softest, least);
         }
+        step *= 0.5;
     }
     return 0;
 }
@@ -208,11 +203,9 @@ INLINE real intensity(real q, real case_num, list N, list b, real size_a, real s
     const Matrix ideal = melt_ideal(&melt, q), response = melt_response(&melt, &ideal);
     const real contrast[3] = {contrast_a, contrast_b, contrast_c};
     real sum = 0.0;
-    EACH(i, 3)
-    {
+    EACH_INDEX (i, 3) {
         real left = 0.0, right = 0.0;
-        EACH(j, 3)
-        {
+        EACH_INDEX (j, 3) {
             left += cofactor(&response, i, j) * contrast[j];
             right += ideal.entry[i][j] * contrast[j];
         }
