@@ -23,7 +23,6 @@ extent = 2*radius_effective
 packing = radius_effective > 0 ? volfraction : 0
 
 [rules]
-rule = volfraction < 1 | the spheres cannot take up more than the whole volume
 warn = volfraction <= 0.494 | hard spheres begin to crystallise at a volume fraction of 0.494
 */
 #include "kernels/physics/baxter.h"

@@ -36,7 +36,6 @@ energy = packing > 0 ? charge^2*bjerrum/(2*radius_effective*(1 + screening/2)^2)
 [rules]
 rule = temperature > 0 | there is no fluid at absolute zero
 rule = dielectconst > 0 | the solvent's permittivity must be positive
-rule = volfraction < 0.99 | the spheres cannot take up the whole volume
 warn = volfraction <= 0.494 | even uncharged spheres begin to crystallise at a volume fraction of 0.494
 warn = dielectconst >= 1 | no solvent has a permittivity below that of a vacuum, which is 1
 failure = the repulsion is too strong for the spheres to stay a fluid

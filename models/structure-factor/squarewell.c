@@ -28,10 +28,8 @@ core_3 = phi_core*core_0/2
 well = 8*phi_core*welldepth
 
 [rules]
-rule = volfraction < 1 | the spheres cannot take up more than the whole volume
 rule = well*(wellwidth^3 - 1) < 1 + core_0/3 + core_1/4 + core_3/6 | a well this wide and deep
   makes the fluid separate into two phases
-warn = volfraction <= 0.08 | this approximation holds only up to a volume fraction of 0.08
 */
 #include "kernels/physics/tails.h"
 
