@@ -11,8 +11,7 @@ enum { DISTANCES = 801 };
 typedef struct {
     Errand errand; /* finds the size */
     bool gamma;
-    double fixed; /* the end of the r axis, where the command line gave one */
-    double reach; /* otherwise; 0 until the first size is known */
+    double reach; /* the end of the r axis; 0 until the first size is known */
     double r[DISTANCES];
 } Real;
 
@@ -67,7 +66,7 @@ static bool measure(Explorer *explorer, void *state, const View *view, Measureme
 {
     (void)explorer, (void)view;
     Real *real = state;
-    const double reach = real->fixed > 0 ? real->fixed : real->reach;
+    const double reach = real->reach;
     for (size_t i = 0; i < DISTANCES; i++)
         real->r[i] = reach * (double)i / (DISTANCES - 1);
     measurement->axis = real->gamma ? AXIS_GAMMA : AXIS_PAIRS;
@@ -150,7 +149,6 @@ static bool start(Explorer *explorer, void *state, Error *error)
     const Options *options = explorer->options;
     if (options->axis != AXIS_PAIRS && options->axis != AXIS_GAMMA)
         return true;
-    real->fixed = options->scan.max;
     choose(explorer, real, options->axis == AXIS_GAMMA);
     return shown(explorer) || explorer_command(explorer, ORIGIN_CONFIG, "view realspace", error);
 }
@@ -164,9 +162,7 @@ static void save(Explorer *explorer, void *state, FILE *out)
 
 static void reset(Explorer *explorer, void *state)
 {
-    Real *real = state;
-    real->fixed = 0;
-    choose(explorer, real, false);
+    choose(explorer, state, false);
 }
 
 const Feature realspace_feature = {
