@@ -85,6 +85,8 @@ static bool apply_options(Explorer *explorer, Error *error)
         return FAIL(error, ERROR_USAGE,
                     "the state names a model file and will ask first, so set "
                     "its values once it is open");
+    if (given[OPTION_RADIATION])
+        setup->sample.radiation = options->radiation;
     explorer->ascii |= options->ascii || glyphs_need_ascii();
     return assign_words(&setup->sample, options->assignment_count, options->assignments, error) &&
            (!options->assignment_count || sample_check(&setup->sample, NULL, error)) &&

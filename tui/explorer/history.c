@@ -35,7 +35,8 @@ static bool tie_equal(const Tie *a, const Tie *b)
 
 bool sample_equal(const Sample *a, const Sample *b)
 {
-    bool equal = a->composite == b->composite && a->tie_count == b->tie_count;
+    bool equal = a->composite == b->composite && a->tie_count == b->tie_count &&
+                 a->radiation.energy == b->radiation.energy;
     for (size_t i = 0; equal && i < a->composite->parameter_count; i++)
         equal = setting_equal(&a->settings[i], &b->settings[i]);
     for (size_t i = 0; equal && i < a->tie_count; i++)

@@ -89,6 +89,7 @@ static bool structure(Explorer *explorer, void *state, const Arguments *argument
 static void carry_past(Sample *to, const Sample *from, size_t removed)
 {
     const Composite *old = from->composite, *new = to->composite;
+    to->radiation = from->radiation;
     for (size_t i = 0; i < old->parameter_count; i++) {
         const int owner = old->owner[i];
         if (owner == (int)removed)

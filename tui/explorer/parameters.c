@@ -179,7 +179,9 @@ static bool reset(Explorer *explorer, void *state, const Arguments *arguments, E
     (void)state;
     Sample *sample = &explorer->setup.sample;
     if (arguments->count && strcmp(arguments->words[0], "all") == 0) {
+        const Radiation radiation = sample->radiation;
         sample_init(sample, sample->composite);
+        sample->radiation = radiation;
         return true;
     }
     Row row;
