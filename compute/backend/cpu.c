@@ -101,9 +101,13 @@ static bool cpu_compile(Device *device, const char *source, Dtype dtype, Binary 
  * file stays open because dlopen would take a reused number for the library it already has. */
 static bool cpu_load(Program *program, const Binary *binary, Error *error)
 {
+    /* Not /proc/self, which a debugger would take for itself. */
+    char self[32] = "";
+    if (readlink("/proc/self", self, sizeof self - 1) < 0)
+        return FAIL(error, ERROR_DEVICE, "cpu: /proc is needed to load a program");
     const int fd = memfd_create("sascope-program", MFD_CLOEXEC);
     char path[64];
-    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+    snprintf(path, sizeof path, "/proc/%s/fd/%d", self, fd);
     if (fd < 0 || write(fd, binary->bytes, binary->size) != (ssize_t)binary->size)
         error_set(error, ERROR_DEVICE, "cpu: cannot load a program: %s", strerror(errno));
     else if (!(program->module = dlopen(path, RTLD_NOW | RTLD_LOCAL)))

@@ -143,6 +143,17 @@ static bool set_constants(Job *job, const PartRequest *request, const Body *body
                       error);
 }
 
+/* At the origin an infinite intensity is the true limit of many models. */
+static bool is_infinite_off_origin(const Job *job)
+{
+    const double *x = job->points->values.at,
+                 *y = job->points->detector ? x + job->points->stride : x;
+    for (size_t i = 0; i < job->count; i++)
+        if (isinf(job->second[i]) && (x[i] != 0 || y[i] != 0))
+            return true;
+    return false;
+}
+
 /* From the kernels' sums to means in physical units. SLDs are in 1e-6/Ang^2 and 1/Ang is 1e8/cm. */
 static void finish(const Job *job, const Model *model, PartResult *result)
 {
@@ -155,14 +166,14 @@ static void finish(const Job *job, const Model *model, PartResult *result)
         const double value = to_mean * job->second[i];
         job->second[i] = value < least ? least : value;
         undefined |= isnan(value);
-        infinite |= value > DBL_MAX;
+        infinite |= fabs(value) > DBL_MAX;
     }
     for (size_t i = 0; job->first && i < job->count; i++)
         job->first[i] *= 1e-2 * body->shell_volume / body->total_weight;
     for (size_t i = job->count, count = job->points->count; i < count; i++)
         job->second[i] = job->second[count - 1 - i];
     result->overflowed =
-        job->dtype < DTYPE_DOUBLE && (undefined || (infinite && !job->points->has_origin));
+        job->dtype < DTYPE_DOUBLE && (undefined || (infinite && is_infinite_off_origin(job)));
     if (result->overflowed)
         notes_add(
             job->notes,

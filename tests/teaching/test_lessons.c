@@ -185,7 +185,7 @@ static void the_list_has_the_users_lessons_too(void **state)
     (void)state;
     screen_write_file("data/sascope/lessons/mine.lesson",
                       "# sascope lesson 1\n= My \033[2Jown\n==\n");
-    const Outcome *outcome = process_run("lesson");
+    const Outcome *outcome = process_run("lesson $XDG_DATA_HOME=%s/data", screen_folder());
     assert_status(outcome, 0);
     assert_contains(outcome->out, "Size and the Guinier law");
     assert_contains(outcome->out, "own (1 step");

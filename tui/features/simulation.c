@@ -139,9 +139,11 @@ static bool run_reveal(Explorer *explorer, void *state, const Arguments *argumen
 {
     (void)explorer, (void)arguments;
     Simulation *simulation = state;
+    if (!simulation->experiment.hidden)
+        return FAIL(error, ERROR_USAGE, "nothing is hidden");
     if (simulation->outcome == ASKED)
         simulation->outcome = GIVEN_UP;
-    return simulation->experiment.hidden || FAIL(error, ERROR_USAGE, "nothing is hidden");
+    return true;
 }
 
 /* A column file, which the caller frees. It never names the true values. */

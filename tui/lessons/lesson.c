@@ -217,8 +217,8 @@ void lesson_list(FILE *out, bool ascii)
         Error error;
         Lesson *lesson = lesson_open(names[i], &error);
         if (lesson)
-            snprintf(row, sizeof row, "%-14.63s %.200s (%zu steps)", names[i], lesson->title,
-                     lesson->step_count);
+            snprintf(row, sizeof row, "%-14.63s %.200s (%zu step%s)", names[i], lesson->title,
+                     lesson->step_count, lesson->step_count == 1 ? "" : "s");
         else
             snprintf(row, sizeof row, "%-14.63s cannot be read: %.400s", names[i], error.text);
         glyphs_print(out, row, ascii);
