@@ -6,6 +6,8 @@
 
 #include "compute/engine/detector.h"
 
+static const double CLOSE_PACKING = 0.7405;
+
 typedef struct {
     Engine *engine;
     Station *station;
@@ -131,12 +133,18 @@ static const PartResult *evaluate_structure(const Evaluation *e, const Component
     const double given = settings[1].value;
     settings[1] = (Setting){
         .value = body->shell_volume > 0 ? given * body->form_volume / body->shell_volume : given};
-    if (settings[1].value > model->parameters[1].upper * (1 + 1e-12) || settings[1].value < 0) {
-        error_set(e->error, ERROR_USAGE,
-                  "the particles enclose a volume fraction of %.3g, and the limit of %s is %g",
-                  settings[1].value, model->name, model->parameters[1].upper);
+    const double enclosed = settings[1].value, limit = model->parameters[1].upper;
+    if (enclosed < 0 || enclosed > CLOSE_PACKING) {
+        error_set(
+            e->error, ERROR_USAGE,
+            "the particles enclose a volume fraction of %.3g, and spheres pack to at most 0.74",
+            enclosed);
         return NULL;
     }
+    if (enclosed > limit * (1 + 1e-12) && e->report)
+        notes_add(&e->report->notes,
+                  "the particles enclose a volume fraction of %.3g, and %s holds up to %g",
+                  enclosed, model->name, limit);
     return at_points(e, &(PartRequest){.model = model, .settings = settings});
 }
 
