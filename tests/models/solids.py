@@ -195,7 +195,7 @@ def paracrystal(q: float, p: Values, steps: Array, turn: float) -> float:
         w = (p.dnn * p.d_factor) ** 2 * (x * x).sum(axis=0) / 2
         return np.prod(np.tanh(w) / (1 - np.cos(side * x) / np.cosh(np.minimum(w, 700))), axis=0)
 
-    n = 50 + 25 / (p.d_factor**2 * q * p.dnn)
+    n = 50 + 50 / (p.d_factor**2 * q * p.dnn)
     if turn < np.pi:  # the narrow sheets of the simple lattice lie on the edges of an octant
         n = min(n, 1500)
     return spheres(q, p, side**3 * abs(np.linalg.det(steps))) * powder(square, q, n, n * turn / 1.5, turn)
