@@ -70,9 +70,13 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error)
     size_t length = 0;
     char *bytes = NULL;
     const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd >= 0 && fstat(fd, &status) == 0 && (length = (size_t)status.st_size) <= limit)
+    const bool known = fd >= 0 && fstat(fd, &status) == 0;
+    const bool endless = known && S_ISCHR(status.st_mode) && !isatty(fd); /* like /dev/zero */
+    if (known && !endless && (length = (size_t)status.st_size) <= limit)
         bytes = read_all(fd, length + 1, limit, &length);
-    if (length > limit)
+    if (endless)
+        error_set(error, ERROR_INPUT, "%s is a device, not a file", path);
+    else if (length > limit)
         error_set(error, ERROR_INPUT, "%s is larger than the limit of %.4g MiB", path,
                   (double)limit / (1 << 20));
     else if (!bytes)

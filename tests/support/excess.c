@@ -45,7 +45,7 @@ const Excess *excesses(void)
         {"threads", "eval sphere --threads 100000", "1024", 2},
         {"model file", "eval large.c", "limit", 1},
         {"data file", "data large.txt", "limit", 1},
-        {"endless file", "data /dev/zero", "limit", 1},
+        {"endless file", "data /dev/zero", "not a file", 1},
         {"data points", "data long.txt", "5 million", 1},
         {0},
     };
