@@ -8,3 +8,9 @@
 #else
 #define UNIFORM INLINE
 #endif
+
+/* The sine of a share of a right angle; 1 - share gives the cosine. */
+UNIFORM real quarter_sine(real share)
+{
+    return sin(0.5 * PI * share);
+}

@@ -41,6 +41,7 @@ radius = radius
 */
 
 #include "kernels/physics/tails.h"
+#include "kernels/physics/uniform.h"
 
 /* Over the unit disc the phase is P = a x + b y + A x^2 + B y^2. With Q = P - P(c), where c is its
  * stationary point, exp(i P) is the divergence of (r - c) [exp(i P) - exp(i P(c))]/(2 i Q). That
@@ -93,7 +94,7 @@ INLINE void amplitude_sheet(real q_a, real q_b, real q_c, real u, real radius, r
     /* Where Q is large all round, the part with exp(i P(c)) integrates to nothing. */
     const real c_turn = fabs(c_phase) < 1e6 ? c_phase : 0.0;
     const Stationary c = {c_x, c_y, c_phase, cos(c_turn), sin(c_turn)};
-    const real x = cos(0.5 * PI * u), y = sin(0.5 * PI * u);
+    const real x = quarter_sine(1.0 - u), y = quarter_sine(u);
     const real bent = bend_a * x * x + bend_b * y * y - centre, ahead = bent + a * x,
                behind = bent - a * x;
     term[0] = term[1] = 0.0;

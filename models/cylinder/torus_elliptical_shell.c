@@ -36,18 +36,20 @@ u_points = 2
 rule = radius >= outer_a | the tube is wider than the ring, so it would pass through itself: radius must be at least radius_core + thickness
 */
 
-/* Two coaxial hoops of a solid torus, at R - a cos(turn) and R + a cos(turn). */
-INLINE real hoops(real q_ab, real q_c, real radius, real a, real b, real turn)
+#include "kernels/physics/uniform.h"
+
+/* Two coaxial hoops of a solid torus, through the points (-a x, b y) and (a x, b y) of its section. */
+INLINE real hoops(real q_ab, real q_c, real radius, real a, real b, real x, real y)
 {
-    const real inner = radius - a * cos(turn), outer = radius + a * cos(turn);
+    const real inner = radius - a * x, outer = radius + a * x;
     const real round_trip = inner * bessel_j0(q_ab * inner) + outer * bessel_j0(q_ab * outer);
-    return PI * PI * a * sin(turn) * round_trip * slab(q_c, 2.0 * b * sin(turn));
+    return PI * PI * a * y * round_trip * slab(q_c, 2.0 * b * y);
 }
 
 INLINE real amplitude(real q_ab, real q_c, real u, real sld_core, real sld_shell, real sld_solvent,
                       real radius, real radius_core, real core_b, real outer_a, real outer_b)
 {
-    const real turn = 0.5 * PI * u;
-    return (sld_shell - sld_solvent) * hoops(q_ab, q_c, radius, outer_a, outer_b, turn) +
-           (sld_core - sld_shell) * hoops(q_ab, q_c, radius, radius_core, core_b, turn);
+    const real x = quarter_sine(1.0 - u), y = quarter_sine(u);
+    return (sld_shell - sld_solvent) * hoops(q_ab, q_c, radius, outer_a, outer_b, x, y) +
+           (sld_core - sld_shell) * hoops(q_ab, q_c, radius, radius_core, core_b, x, y);
 }

@@ -34,17 +34,19 @@ wedge = (count == 2*floor(count/2) ? 180 : 90)/count
 warn = n_sides == count | the number of sides is rounded down to a whole one
 */
 
+#include "kernels/physics/uniform.h"
+
 INLINE real amplitude_along(real q_c, real sld, real sld_solvent, real length)
 {
     return (sld - sld_solvent) * slab(q_c, length);
 }
 
-INLINE void amplitude_across(real q_a, real q_b, int k, real half_turn, real apothem, real side,
+INLINE void amplitude_across(real q_a, real q_b, int k, real count, real apothem, real side,
                              real *term)
 {
-    const real turn = 2.0 * half_turn * k;
-    const real across = q_a * cos(turn) + q_b * sin(turn);
-    const real edge = sinc(0.5 * side * (q_b * cos(turn) - q_a * sin(turn)));
+    const real turn = 4.0 * k / count, x = quarter_sine(1.0 - turn), y = quarter_sine(turn);
+    const real across = q_a * x + q_b * y;
+    const real edge = sinc(0.5 * side * (q_b * x - q_a * y));
     /* On the axis, across^2/q_ab^2 takes its mean of 1/2. */
     const real inverse = side / (q_a * q_a + q_b * q_b + 2e-30), phase = across * apothem;
     term[0] = (across * across + 1e-30) * inverse * apothem * edge * sinc(phase);

@@ -102,11 +102,6 @@ INLINE real cross_section(Defect d, Beam beam, real c2, real s2, real c, real sk
     return (down + up) / fmax(beam.out, 1.0 - beam.out);
 }
 
-UNIFORM real sine_squared(real steps, real count)
-{
-    return square(sin(0.5 * PI * steps / count));
-}
-
 /* Point k's share of the mean round a ring. In a weak field there is a spike where q comes closest
  * to the field, so the points crowd there. `lean` is the square of the field's part in the plane of
  * the detector, and `upright` that of the rest. */
@@ -114,8 +109,8 @@ INLINE real ring_share(Defect d, Beam beam, real lean, real upright, int k, real
 {
     const real nearest = 1.0 + d.p * upright - square(d.p * d.twist) * lean;
     const real squeeze2 = sqrt(nearest / (1.0 + d.p));
-    const real x2 = sine_squared(count - k - 0.5, count),
-               y2 = squeeze2 * sine_squared(k + 0.5, count);
+    const real x2 = square(quarter_sine((count - k - 0.5) / count)),
+               y2 = squeeze2 * square(quarter_sine((k + 0.5) / count));
     const real scale = 1.0 / (x2 + y2);
     return sqrt(squeeze2) * scale / count *
            cross_section(d, beam, lean * x2 * scale, upright + lean * y2 * scale, 0.0, 0.0);
