@@ -36,7 +36,7 @@ extent = 2*radius + 4*dnn
 lattice_phase = q*dnn
 crowded_points = (fine ? 20 : 14)*min(max(blur*lattice_phase, 1e-12), 1)^(-1/8)
   + (lattice_phase/5.7)^24
-even_points = (fine ? 6 : 4)
+even_points = (fine || lattice_phase < 10 ? 6 : 4)
   + (fine ? 11.5 : 6.8)/d_factor^2*min(1/lattice_phase, max(lattice_phase, 8)/170)
 u_points = max(lattice_phase < 6.21 ? crowded_points : 0, lattice_phase > 6.19 ? even_points : 0)
 v_points = u_points
