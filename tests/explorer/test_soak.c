@@ -6,12 +6,14 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "compute/base/text.h"
 #include "tests/support/bare.h"
 #include "tui/explorer/core.h"
 
-enum { ROUNDS = 10, GROWTH_ALLOWED = 4 << 20 };
+/* The catalogue keeps each model and each expression that has been named. */
+enum { ROUNDS = 10, KEPT_BYTES = 8 << 20, KEPT_BYTES_A_STEP = 150 };
 
 /* From the sanitizers, whose allocator mallinfo2 does not see. */
 size_t sanitizer_allocated(void) __asm__("__sanitizer_get_current_allocated_bytes")
@@ -125,6 +127,7 @@ static void check_recovery(Explorer *explorer)
     free(text);
     for (int i = 0; i < 8; i++)
         explorer_handle(explorer, (Event){.key = ESCAPE_KEY});
+    screen_write_file("soak.dat", "0.01 900 9\n0.02 800 9\n0.04 400 9\n0.08 20 2\n0.16 1 1\n");
     assert_done(explorer_restore(explorer, ORIGIN_STATE,
                                  "model sphere\ncutoff 0\ndata soak.dat\nset radius 60", &error),
                 &error);
@@ -139,6 +142,17 @@ static size_t allocated(void)
     return sanitizer_allocated ? sanitizer_allocated() : info.uordblks + info.hblkhd;
 }
 
+/* The engine's buffers keep the size of its largest job, so they are given up first. */
+static size_t allocated_without_buffers(Explorer *explorer)
+{
+    Error error;
+    if (!worker_stop(explorer->worker))
+        sleep(5); /* it is still freeing them */
+    explorer->worker = worker_start(0, &error);
+    assert_done(explorer->worker, &error);
+    return allocated();
+}
+
 static long setting(const char *name, long usual)
 {
     const char *text = getenv(name);
@@ -150,19 +164,23 @@ static void random_use_breaks_nothing(void **state)
     (void)state;
     const long steps = setting("SOAK_STEPS", testing_all() ? 10000 : 2000);
     seed[1] = (unsigned short)setting("SOAK_SEED", 1);
+    setenv("OCL_ICD_VENDORS", "/nonexistent", true); /* a driver's memory is not ours to judge */
     Explorer *explorer = bare_start("sphere");
-    bare_run(explorer, "unbind $");
+    const size_t before = allocated();
     Grid grid = {0};
     assert_true(grid_resize(&grid, 100, 30));
+    check_recovery(explorer);
     for (int round = 0; round < ROUNDS; round++) {
-        screen_write_file("soak.dat", "0.01 900 9\n0.02 800 9\n0.04 400 9\n0.08 20 2\n0.16 1 1\n");
         for (long i = 0; i < steps / ROUNDS; i++)
             step(explorer, &grid);
-        screen_write_file("soak.dat", "0.01 900 9\n0.02 800 9\n0.04 400 9\n0.08 20 2\n0.16 1 1\n");
         check_recovery(explorer);
         print_message("round %d: %.1f MB allocated\n", round + 1, 1e-6 * (double)allocated());
     }
     grid_free(&grid);
+    const size_t after = allocated_without_buffers(explorer);
+    print_message("without the engine's buffers: %.1f MB, from %.1f\n", 1e-6 * (double)after,
+                  1e-6 * (double)before);
+    assert_in_range(after, 0, before + KEPT_BYTES + KEPT_BYTES_A_STEP * (size_t)steps);
     bare_free(explorer);
 }
 
