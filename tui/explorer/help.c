@@ -43,7 +43,7 @@ static void write_group(const Explorer *explorer, const char *scope, const char 
             (title && strcmp(title_of(shortcut->feature), title) != 0))
             continue;
         const Shortcut *other = all;
-        while (other != shortcut && !share_line(explorer, other, shortcut))
+        while (other && !share_line(explorer, other, shortcut))
             other = other->next;
         if (other != shortcut)
             continue;
