@@ -289,6 +289,7 @@ POINTS_KERNEL(Profile, AT_PROFILE)
 #if PREPARES
 MODEL_KERNEL(Prepare)
 {
+    (void)points, (void)rules;
     const int row = GROUP_INDEX * GROUP_SIZE + ITEM_INDEX;
     if (row < ints.v[LAUNCH_COUNT])
         out[row] =

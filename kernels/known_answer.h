@@ -4,10 +4,11 @@
 
 #include "kernels/job.h"
 
-KERNEL(KnownAnswer, GLOBAL const real *x, GLOBAL real *out, GLOBAL real *unused1,
-       GLOBAL real *unused2)
+KERNEL(KnownAnswer, GLOBAL const real *x, GLOBAL real *out, GLOBAL const real *unused1,
+       GLOBAL const real *unused2)
 {
     SHARED real parts[GROUP_SIZE_MAX];
+    (void)GROUP_INDEX, (void)unused1, (void)unused2;
     real sum = 0.0;
     for (int i = ITEM_INDEX; i < ints.v[0]; i += GROUP_SIZE)
         sum += sphere_form(x[i]) + bessel_j1(x[i]) + exp(-x[i]);

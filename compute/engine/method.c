@@ -51,3 +51,10 @@ const char *device_choice_name(DeviceChoice choice, char name[DEVICE_CHOICE_SIZE
         text_copy(name, DEVICE_CHOICE_SIZE, backend_name(choice.backend));
     return name;
 }
+
+bool method_equal(const Method *a, const Method *b)
+{
+    return a->device.backend == b->device.backend && a->device.numbered == b->device.numbered &&
+           a->device.number == b->device.number && a->dtype == b->dtype && a->cutoff == b->cutoff &&
+           a->effort == b->effort && a->widen == b->widen;
+}

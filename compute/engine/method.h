@@ -47,3 +47,6 @@ typedef struct {
     Watch *watch; /* may be NULL */
     void *watch_context;
 } Method;
+
+/* Whether they give the same numbers: the watch does not count. */
+bool method_equal(const Method *a, const Method *b);

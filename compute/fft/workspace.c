@@ -5,34 +5,14 @@
 
 #include "compute/instrument/source.h"
 
-static bool same_setting(const Setting *a, const Setting *b)
-{
-    return a->value == b->value && a->spread.width == b->spread.width &&
-           a->spread.sigmas == b->spread.sigmas && a->spread.points == b->spread.points &&
-           a->spread.shape == b->spread.shape;
-}
-
-/* A composite's address can come back, for other models, once its catalogue is gone. */
-static uint64_t models_hash(const Composite *composite)
-{
-    uint64_t hash = 0;
-    for (size_t i = 0; i < composite->component_count; i++) {
-        const Component *part = &composite->components[i];
-        hash = 31 * hash + part->form->hash + (part->structure ? 7 * part->structure->hash : 0) +
-               part->term;
-    }
-    return hash;
-}
-
 static bool holds(const Workspace *space, const Sample *sample, const Method *method)
 {
-    if (space->sample.composite != sample->composite ||
-        space->models != models_hash(sample->composite) || space->method.dtype != method->dtype ||
-        space->method.cutoff != method->cutoff || space->method.effort != method->effort ||
-        space->method.widen != method->widen)
+    if (space->sample.composite != sample->composite || space->models != sample->composite->hash ||
+        space->method.dtype != method->dtype || space->method.cutoff != method->cutoff ||
+        space->method.effort != method->effort || space->method.widen != method->widen)
         return false;
     for (size_t i = PARAMETER_BACKGROUND + 1; i < sample->composite->parameter_count; i++)
-        if (!same_setting(&space->sample.settings[i], &sample->settings[i]))
+        if (!setting_equal(&space->sample.settings[i], &sample->settings[i]))
             return false;
     return true;
 }
@@ -53,7 +33,7 @@ bool workspace_take(Workspace *space, const Sample *sample, const Method *method
         space->known = false;
         space->report = (Report){0};
         space->sample = *sample;
-        space->models = models_hash(sample->composite);
+        space->models = sample->composite->hash;
         space->sample.settings[PARAMETER_SCALE].value = 1;
         space->sample.settings[PARAMETER_BACKGROUND].value = 0;
     }

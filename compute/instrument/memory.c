@@ -19,18 +19,11 @@ static uint64_t key_of(const Composite *composite, const Measurement *measuremen
     Measurement copy = *measurement;
     const double **arrays[MEASUREMENT_ARRAYS];
     measurement_arrays(&copy, arrays);
-    uint64_t key = XXH3_64bits_withSeed(numbers, sizeof numbers, (uintptr_t)composite);
+    uint64_t key =
+        XXH3_64bits_withSeed(numbers, sizeof numbers, (uintptr_t)composite ^ composite->hash);
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         key = XXH3_64bits_withSeed(*arrays[i], *arrays[i] ? measurement->count * sizeof(double) : 0,
                                    key);
-    /* A composite's address can come back, for other models, once its catalogue is gone. */
-    for (size_t i = 0; i < composite->component_count; i++) {
-        const Component *component = &composite->components[i];
-        const uint64_t hashes[] = {component->form->hash,
-                                   component->structure ? component->structure->hash : 0,
-                                   component->term};
-        key = XXH3_64bits_withSeed(hashes, sizeof hashes, key);
-    }
     return key;
 }
 
@@ -49,13 +42,6 @@ static bool samples_near(const Sample *a, const Sample *b, double share)
             return false;
     }
     return true;
-}
-
-static bool methods_same(const Method *a, const Method *b)
-{
-    return a->device.backend == b->device.backend && a->device.numbered == b->device.numbered &&
-           a->device.number == b->device.number && a->dtype == b->dtype && a->cutoff == b->cutoff &&
-           a->effort == b->effort && a->widen == b->widen;
 }
 
 static void forget(Memory **memory)
@@ -122,7 +108,7 @@ Memory *memories_recall(Memories *memories, const Sample *sample, const Method *
     if (!memory)
         return NULL;
     memory->used = ++memories->clock;
-    bool same_method = methods_same(method, &memory->method);
+    bool same_method = method_equal(method, &memory->method);
     if (memory->known && same_method && samples_near(sample, &memory->sample, 0))
         return memory;
     /* Panels that a rough result has laid out are a good start for the converged one, and serve

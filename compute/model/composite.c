@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <xxhash.h>
 
 int composite_find(const Composite *composite, const char *name)
 {
@@ -118,6 +119,10 @@ static void add_component(Composite *composite, size_t index)
         component->scale = component[-1].scale;
     else if (composite->components[composite->component_count - 1].term > 0)
         component->scale = add_term_scale(composite, index);
+    const uint64_t identity[] = {component->form->hash,
+                                 component->structure ? component->structure->hash : 0,
+                                 component->term};
+    composite->hash = XXH3_64bits_withSeed(identity, sizeof identity, index ? composite->hash : 0);
     component->first = (int)composite->parameter_count;
     for (size_t i = 0; i < component->form->parameter_count; i++) {
         Parameter parameter = component->form->parameters[i];

@@ -24,6 +24,9 @@ typedef struct {
 
 typedef struct {
     char expression[EXPRESSION_SIZE]; /* catalogue_compose gives this composite back for it */
+    /* Of its models and how they are joined. An address is no identity: it can come back, for
+     * other models, once its catalogue is gone. */
+    uint64_t hash;
     size_t component_count;
     Component components[COMPONENTS_MAX];
     size_t parameter_count;

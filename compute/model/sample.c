@@ -18,6 +18,30 @@ void sample_init(Sample *sample, const Composite *composite)
         sample->settings[i].value = composite->parameters[i].initial;
 }
 
+bool setting_equal(const Setting *a, const Setting *b)
+{
+    return a->value == b->value && a->spread.width == b->spread.width &&
+           a->spread.sigmas == b->spread.sigmas && a->spread.points == b->spread.points &&
+           a->spread.shape == b->spread.shape;
+}
+
+static bool tie_equal(const Tie *a, const Tie *b)
+{
+    return a->slot.parameter == b->slot.parameter && a->slot.field == b->slot.field &&
+           strcmp(a->formula, b->formula) == 0;
+}
+
+bool sample_equal(const Sample *a, const Sample *b)
+{
+    bool equal = a->composite == b->composite && a->tie_count == b->tie_count &&
+                 a->radiation.energy == b->radiation.energy;
+    for (size_t i = 0; equal && i < a->composite->parameter_count; i++)
+        equal = setting_equal(&a->settings[i], &b->settings[i]);
+    for (size_t i = 0; equal && i < a->tie_count; i++)
+        equal = tie_equal(&a->ties[i], &b->ties[i]);
+    return equal;
+}
+
 double sample_get(const Sample *sample, Slot slot)
 {
     const Setting *setting = &sample->settings[slot.parameter];

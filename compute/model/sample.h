@@ -37,6 +37,9 @@ typedef struct {
 /* Default values, with no spread and no ties. */
 void sample_init(Sample *sample, const Composite *composite);
 
+bool setting_equal(const Setting *a, const Setting *b);
+bool sample_equal(const Sample *a, const Sample *b);
+
 /* FIELD_POINTS and FIELD_SIGMAS give the number in effect, which may be the shape's default. */
 double sample_get(const Sample *sample, Slot slot);
 

@@ -16,6 +16,7 @@
 #define TILE_RUNS (TILE_WIDTH / TILE_RUN)
 
 #if TILE_RUN > 1
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define EACH_OF_RUN(k) VECTORISE for (int k = 0; (k) < TILE_RUN; (k)++)
 #else
 #define EACH_OF_RUN(k) for (int k = 0; (k) < 1; (k)++)

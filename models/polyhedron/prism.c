@@ -3,6 +3,7 @@
 title = A rod whose cross-section is a regular polygon
 family = polyhedron
 kind = general
+q = 0.0001 0.1
 complex = yes
 about = A faceted rod, such as a pentagonal gold nanorod. radius_average is the radius of the circle
   with the same area. The first fringes are nearly those of that cylinder, and the number of sides

@@ -11,17 +11,21 @@
 static void add_backend(ModelRig *rig, BackendKind backend)
 {
     DeviceInfo infos[DEVICES_MAX];
-    if (devices_list(backend, 0, infos) == 0 || infos[0].absent[0]) {
+    size_t chosen = 0;
+    for (size_t i = devices_list(backend, 0, infos); i-- > 0;)
+        chosen = infos[i].is_gpu ? i : chosen;
+    if (infos[0].absent[0]) {
         print_message("skipping %s: %s\n", backend_name(backend), infos[0].absent);
         return;
     }
-    const DeviceChoice device = {.backend = backend, .numbered = backend != BACKEND_CPU};
-    if (!infos[0].has_double) {
+    const DeviceChoice device = {.backend = backend};
+    if (!infos[chosen].has_double) {
         print_message("skipping %s: it has no double precision\n", backend_name(backend));
         return;
     }
     rig->methods[rig->method_count++] = (Method){.device = device, .dtype = DTYPE_DOUBLE};
-    if (testing_all())
+    /* OpenCL on a CPU takes seconds to compile each model, so it gets one precision. */
+    if (testing_all() && (backend == BACKEND_CPU || infos[chosen].is_gpu))
         rig->methods[rig->method_count++] =
             (Method){.device = device, .dtype = DTYPE_AUTO, .widen = true};
 }

@@ -7,7 +7,7 @@
 typedef struct {
     Catalogue *catalogue;
     Engine *engine;
-    /* Double on cpu; under testing_all(), auto too, and both on each other back end present. */
+    /* Double on cpu; under testing_all(), on each back end present, and auto on cpu and GPUs. */
     size_t method_count;
     Method methods[6];
 } ModelRig;

@@ -106,7 +106,6 @@ extern const Feature parameters_feature, models_feature, viewing_feature, method
 void *view_state(const Explorer *explorer);
 /* The curve that the user is looking at. */
 const Curve *front_curve(const Explorer *explorer);
-bool method_equal(const Method *a, const Method *b);
 /* q_min, q_max and q_count, from what the user typed. */
 bool setup_take_q(Setup *setup, const Scan *scan, Error *error);
 

@@ -53,8 +53,6 @@ void *explorer_state(const Explorer *explorer, const Feature *feature);
 /* The live curve's points, resolution and multiple scattering. Its x lasts until q changes. */
 Measurement explorer_measurement(Explorer *explorer);
 
-bool sample_equal(const Sample *a, const Sample *b);
-
 /* False where the selected row is a Control. */
 bool explorer_selected(const Explorer *explorer, Slot *slot);
 

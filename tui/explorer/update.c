@@ -25,13 +25,6 @@ const Curve *front_curve(const Explorer *explorer)
     return explorer->core->view_measures ? &explorer->view_curve : &explorer->curve;
 }
 
-bool method_equal(const Method *a, const Method *b)
-{
-    return a->device.backend == b->device.backend && a->device.numbered == b->device.numbered &&
-           a->device.number == b->device.number && a->dtype == b->dtype && a->cutoff == b->cutoff &&
-           a->effort == b->effort;
-}
-
 bool setup_take_q(Setup *setup, const Scan *scan, Error *error)
 {
     if (!(scan->min > 0 && scan->max > scan->min))
