@@ -92,6 +92,7 @@ void catalogue_free(Catalogue *catalogue)
     }
     for (Composed *next, *composed = catalogue->composites; composed; composed = next) {
         next = composed->next;
+        free(composed->composite.parameters);
         free(composed);
     }
     free(catalogue);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -187,6 +188,8 @@ bool composite_complete(Composite *composite, Error *error)
         plain("background", "1/cm", bare ? 0 : 0.001, -INFINITY, INFINITY, ROLE_BACKGROUND,
               "Flat background"),
     };
+    Parameter table[PARAMETERS_MAX];
+    composite->parameters = table;
     composite->parameter_count = 0;
     composite->spin = -1;
     composite->q_min = first->q_min;
@@ -198,7 +201,14 @@ bool composite_complete(Composite *composite, Error *error)
         add_component(composite, i);
     for (size_t i = 0; i < composite->component_count; i++)
         add_magnetism(composite, (int)i);
-    return composite->parameter_count <= PARAMETERS_MAX ||
-           FAIL(error, ERROR_USAGE, "the expression has %zu parameters; the limit is %d",
-                composite->parameter_count, PARAMETERS_MAX);
+    composite->parameters = NULL;
+    if (composite->parameter_count > PARAMETERS_MAX)
+        return FAIL(error, ERROR_USAGE, "the expression has %zu parameters; the limit is %d",
+                    composite->parameter_count, PARAMETERS_MAX);
+    /* A catalogue keeps every composite, so each takes only what it needs. */
+    const size_t bytes = composite->parameter_count * sizeof *table;
+    if (!(composite->parameters = malloc(bytes)))
+        return FAIL_MEMORY(error);
+    memcpy(composite->parameters, table, bytes);
+    return true;
 }

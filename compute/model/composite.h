@@ -30,13 +30,14 @@ typedef struct {
     size_t component_count;
     Component components[COMPONENTS_MAX];
     size_t parameter_count;
-    Parameter parameters[PARAMETERS_MAX];
+    Parameter *parameters;
     int owner[PARAMETERS_MAX]; /* the component that each parameter belongs to, or -1 */
     int spin;                  /* up_frac_i and the three that follow it, or -1 */
     double q_min, q_max;
 } Composite;
 
-/* Fills in the table and the indices, given each component's form, structure and term. */
+/* Fills in the table and the indices, given each component's form, structure and term. If it
+ * succeeds, the caller frees `parameters`. */
 bool composite_complete(Composite *composite, Error *error);
 
 /* The parameter's index, or -1. */

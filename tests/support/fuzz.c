@@ -75,6 +75,7 @@ static bool read_model(char *text, size_t size)
         sample_init(&sample, &composite);
         done = sample_check(&sample, NULL, &error);
     }
+    free(composite.parameters);
     model_free(model);
     return done;
 }
