@@ -51,7 +51,7 @@ size_t simulate_unknowns(const Sample *sample, Slot unknowns[UNKNOWNS_MAX])
             parameter->role == ROLE_SIZE ||
             (parameter->role == ROLE_PLAIN &&
              (strcmp(parameter->unit, "Ang") == 0 || strcmp(parameter->unit, "1/Ang") == 0));
-        if ((i == PARAMETER_SCALE || is_size) && sample->settings[i].value > 0 &&
+        if ((i <= PARAMETER_BACKGROUND || (is_size && sample->settings[i].value > 0)) &&
             sample_uses(sample, i) && !assign_tie(sample, slot))
             unknowns[count++] = slot;
     }

@@ -9,10 +9,10 @@
 bool simulate_counting(size_t count, const double *q, double counts, unsigned long seed,
                        double *value, double *error, Error *failure);
 
-enum { UNKNOWNS_MAX = 5 };
+enum { UNKNOWNS_MAX = 6 };
 
-/* What an exercise asks for: the scale, and the first few sizes that are in use and not tied.
- * Gives how many. */
+/* What an exercise asks for: scale, background, and the first few sizes that are in use and not
+ * tied. Gives how many. */
 size_t simulate_unknowns(const Sample *sample, Slot unknowns[UNKNOWNS_MAX]);
 
 /* Moves each of those by up to a factor of two, to a sample that keeps its model's rules. */

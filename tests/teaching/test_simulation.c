@@ -72,6 +72,8 @@ static void practice_hides_the_truth_until_it_is_fitted(void **state)
     screen_wait(screen, "bring the curve near");
     screen_settle(screen);
     assert_null(strstr(screen_text(screen), "57.3"));
+    screen_keys(screen, "l");
+    screen_settle(screen);
     screen_keys(screen, "F");
     screen_wait_row(screen, "Fitted. The truth", "radius 57.3");
 

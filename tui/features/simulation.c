@@ -7,6 +7,7 @@
 
 #include "compute/analysis/simulate.h"
 #include "compute/base/files.h"
+#include "compute/base/text.h"
 #include "compute/model/quantity.h"
 #include "tui/features/data/measured.h"
 #include "tui/views/legend.h"
@@ -254,18 +255,21 @@ static void describe(Explorer *explorer, const Simulation *simulation, char *tex
                  simulation->experiment.seed, explorer_key(explorer, "fit"));
         return;
     }
-    char values[LABEL_SIZE] = "";
-    label_differences(explorer, truth, &explorer->setup.sample, values);
-    snprintf(text, size, "%s %s",
-             simulation->outcome == FITTED ? "Fitted. The truth:" : "The truth:",
-             *values ? values : "exactly these values");
+    Slot unknowns[UNKNOWNS_MAX];
+    text_copy(text, size, simulation->outcome == FITTED ? "Fitted. The truth:" : "The truth:");
+    for (size_t i = 0, count = simulate_unknowns(truth, unknowns); i < count; i++) {
+        char value[LABEL_SIZE] = "";
+        const size_t used = strlen(text);
+        label_slot(explorer, truth, unknowns[i], value);
+        snprintf(text + used, size - used, "%s %s", i ? "," : "", value);
+    }
 }
 
 static int strip_height(Explorer *explorer, void *state, int width, int room)
 {
     (void)room;
     const Simulation *simulation = state;
-    char text[2 * LABEL_SIZE];
+    char text[UNKNOWNS_MAX * LABEL_SIZE];
     if (!simulation->experiment.hidden)
         return 0;
     describe(explorer, simulation, text, sizeof text);
@@ -276,7 +280,7 @@ static int strip_height(Explorer *explorer, void *state, int width, int room)
 static void strip_draw(Explorer *explorer, void *state, Grid *grid, Rect rect)
 {
     const Simulation *simulation = state;
-    char text[2 * LABEL_SIZE];
+    char text[UNKNOWNS_MAX * LABEL_SIZE];
     describe(explorer, simulation, text, sizeof text);
     grid_wrap(grid, rect_inset(rect, 1, 0), 0,
               STYLE(simulation->outcome == FITTED ? TONE_GOOD : TONE_ACCENT), text);

@@ -160,7 +160,7 @@ Ticks axis_ticks(const PlotAxis *axis, int most, bool ascii)
         decade_ticks(&ticks, axis, most, ascii);
     if (axis->log && ticks.count < 2 && span(axis, axis->range) > 2) {
         ticks.count = 0;
-        decade_ticks(&ticks, axis, 2 * most + 1, ascii);
+        decade_ticks(&ticks, axis, 2 * most, ascii);
     }
     if (ticks.count < (span(axis, axis->range) < 0.7 ? 3U : 2U)) {
         ticks.count = 0;
