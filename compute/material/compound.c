@@ -97,8 +97,8 @@ static bool read_group(Parser *parser, int depth, Compound *sum)
                     NESTING_MAX);
     *sum = (Compound){0};
     do {
-        Compound part;
-        double amount;
+        Compound part = {0};
+        double amount = 0;
         if (*parser->next == '(') {
             parser->next++;
             if (!read_group(parser, depth + 1, &part))
