@@ -13,6 +13,7 @@ int main(int argc, char **argv)
 {
     /* The character set alone: numbers are read and written with a point everywhere. */
     setlocale(LC_CTYPE, "");
+    devices_prepare();
     setvbuf(stderr, NULL, _IOLBF, 0);
 
     /* A closed pipe or a full quota is then an error from write. Unlike SIG_IGN, a handler does not

@@ -41,6 +41,10 @@ typedef struct {
     const Buffer *buffers[LAUNCH_BUFFERS]; /* unused ones are NULL */
 } Launch;
 
+/* Sets variables that drivers read. Listing devices does so too, but a program with threads should
+ * call this before it starts them, since setenv is not safe beside getenv. */
+void devices_prepare(void);
+
 /* Lists one back end's devices, or all for BACKEND_AUTO; a back end with none gives one row that
  * says why. Only the back ends asked for are loaded. */
 size_t devices_list(BackendKind backend, unsigned threads, DeviceInfo infos[DEVICES_MAX]);

@@ -26,12 +26,17 @@ static bool check(cl_int code, const char *doing, Error *error)
                 memory ? "ran out of memory" : "failed", doing, code);
 }
 
-static size_t all_devices(cl_device_id ids[DEVICES_MAX], size_t most, cl_uint *platform_count)
+void devices_prepare(void)
 {
     /* PoCL would otherwise swallow integer division faults in the whole process, and compile a
      * kernel again for each size of launch. */
     setenv("POCL_SIGFPE_HANDLER", "0", 0);
     setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+}
+
+static size_t all_devices(cl_device_id ids[DEVICES_MAX], size_t most, cl_uint *platform_count)
+{
+    devices_prepare();
     cl_platform_id platforms[PLATFORMS_MAX];
     if (clGetPlatformIDs(PLATFORMS_MAX, platforms, platform_count) != CL_SUCCESS)
         *platform_count = 0;

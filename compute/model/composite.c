@@ -206,9 +206,8 @@ bool composite_complete(Composite *composite, Error *error)
         return FAIL(error, ERROR_USAGE, "the expression has %zu parameters; the limit is %d",
                     composite->parameter_count, PARAMETERS_MAX);
     /* A catalogue keeps every composite, so each takes only what it needs. */
-    const size_t bytes = composite->parameter_count * sizeof *table;
-    if (!(composite->parameters = malloc(bytes)))
+    if (!(composite->parameters = reallocarray(NULL, composite->parameter_count, sizeof *table)))
         return FAIL_MEMORY(error);
-    memcpy(composite->parameters, table, bytes);
+    memcpy(composite->parameters, table, composite->parameter_count * sizeof *table);
     return true;
 }
