@@ -253,9 +253,22 @@ static void it_fits_any_terminal(void **state)
     screen_quit(screen);
 }
 
+static void a_state_opens_with_its_cursor_past_the_edge(void **state)
+{
+    (void)state;
+    screen_write_file("edge.sascope", "# sascope state 1\nmodel sphere\nview detector\n"
+                                      "detector 0.1\npixel 0.25 0\ncut annulus 0.25\n");
+    Screen *screen = screen_start(100, 30, "edge.sascope");
+    screen_wait(screen, "qx 0.1 ");
+    screen_command(screen, "pixel 0.25 0");
+    screen_wait(screen, "off the detector");
+    screen_quit(screen);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_state_opens_with_its_cursor_past_the_edge),
         cmocka_unit_test(rings_are_round_and_nothing_is_built),
         cmocka_unit_test(without_colour_it_is_shaded),
         cmocka_unit_test(the_colour_bar_holds_still),

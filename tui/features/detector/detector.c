@@ -124,6 +124,13 @@ static void move_cursor(const Explorer *explorer, Detector *detector, int right,
                  cut->q * sin(radians(cut->azimuth)) + up * step);
 }
 
+/* A saved state may hold a cursor or a cut from before the detector shrank. That is no reason to
+ * refuse the state: they move to the edge. */
+static double q_accepted(const Explorer *explorer, const Detector *detector)
+{
+    return explorer->origin >= ORIGIN_STATE ? INFINITY : detector_q_max(explorer, detector);
+}
+
 static bool run_pixel(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     Detector *detector = state;
@@ -134,7 +141,7 @@ static bool run_pixel(Explorer *explorer, void *state, const Arguments *argument
         if (!quantity_parse(word, "1/Ang", &x, error) ||
             !quantity_parse(arguments->words[1], "1/Ang", &y, error))
             return false;
-        if (fmax(fabs(x), fabs(y)) > detector_q_max(explorer, detector) * (1 + 1e-9))
+        if (fmax(fabs(x), fabs(y)) > q_accepted(explorer, detector) * (1 + 1e-9))
             return FAIL(error, ERROR_USAGE,
                         "that pixel is off the detector, which ends at %g 1/Ang",
                         detector_q_max(explorer, detector));
@@ -208,8 +215,7 @@ static bool run_cut(Explorer *explorer, void *state, const Arguments *arguments,
         cut.kind++;
     if (cut.kind == CUT_COUNT)
         return FAIL(error, ERROR_USAGE, "cut takes sector, annulus, wider, narrower or off");
-    if (cut.kind != CUT_NONE &&
-        !parse_cut(arguments, detector_q_max(explorer, detector), &cut, error))
+    if (cut.kind != CUT_NONE && !parse_cut(arguments, q_accepted(explorer, detector), &cut, error))
         return false;
     const CutKind kind = cut.kind;
     cut.kind = detector->cut.kind;
