@@ -34,6 +34,11 @@ bool text_ends(const char *text, const char *end)
     return length >= tail && strcmp(text + length - tail, end) == 0;
 }
 
+const char *text_skip_mark(const char *text)
+{
+    return text_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
 enum { WORD_MAX = 64 };
 
 static size_t least(size_t a, size_t b)

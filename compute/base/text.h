@@ -12,6 +12,9 @@ bool text_copy(char *to, size_t size, const char *from);
 bool text_starts(const char *text, const char *start);
 bool text_ends(const char *text, const char *end);
 
+/* Past the UTF-8 byte-order mark that some editors write, if there is one. */
+const char *text_skip_mark(const char *text);
+
 /* Finds the candidate nearest to a misspelt word: start from {.word = word}, offer each. */
 typedef struct {
     const char *word;

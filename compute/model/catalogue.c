@@ -111,8 +111,7 @@ const char *catalogue_name(const Catalogue *catalogue, size_t index)
 static const Model *parse_once(Catalogue *catalogue, const char *name, const char *path,
                                const char *text, Error *error)
 {
-    if (text_starts(text, "\xef\xbb\xbf"))
-        text += 3;
+    text = text_skip_mark(text);
     for (const Parsed *parsed = catalogue->models; parsed; parsed = parsed->next) {
         const Model *model = parsed->model;
         if (path ? model->path && strcmp(model->path, path) == 0 && strcmp(model->source, text) == 0

@@ -153,8 +153,7 @@ static bool parse(Model *model, const char *path, const char *source, Error *err
 {
     if (strlen(source) > MODEL_FILE_MAX)
         return FAIL(error, ERROR_INPUT, "a model file may be at most 1 MiB");
-    if (text_starts(source, "\xef\xbb\xbf"))
-        source += 3;
+    source = text_skip_mark(source);
     if (!(model->source = model_keep(model, source)) ||
         (path && !(model->path = model_keep(model, path))))
         return FAIL_MEMORY(error);

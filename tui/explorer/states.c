@@ -111,17 +111,12 @@ bool explorer_keep(Explorer *explorer, bool interrupted, Error *error)
 
 /* ---- Reading ---- */
 
-static const char *skip_mark(const char *text)
-{
-    return text + (text_starts(text, "\xef\xbb\xbf") ? 3 : 0);
-}
-
 /* Whether to go on after a line has failed. */
 typedef bool Forgive(Explorer *explorer, const char *line, const Error *error);
 
 static bool run_lines(Explorer *explorer, const char *text, Forgive *forgive, Error *error)
 {
-    text = skip_mark(text);
+    text = text_skip_mark(text);
     for (size_t number = 1; *text; number++) {
         const size_t length = strcspn(text, "\r\n");
         char line[COMMAND_LINE_MAX + 1];
@@ -194,7 +189,7 @@ bool explorer_restore(Explorer *explorer, Origin origin, const char *text, Error
 
 static bool check_header(const char *text, Error *error)
 {
-    text = skip_mark(text);
+    text = text_skip_mark(text);
     text += strspn(text, " \t\r\n");
     if (strncasecmp(text, HEADER, strlen(HEADER)) != 0)
         return FAIL(error, ERROR_INPUT, "not a saved state, whose first line is \"%s%d\"", HEADER,

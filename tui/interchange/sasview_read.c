@@ -25,7 +25,7 @@ typedef struct {
 
 static const char *skip_lead(const char *text)
 {
-    text += text_starts(text, "\xef\xbb\xbf") ? 3 : 0;
+    text = text_skip_mark(text);
     return text + strspn(text, " \t\r\n");
 }
 

@@ -88,7 +88,7 @@ Lesson *lesson_parse(const char *text, Error *error)
         return NULL;
     }
     lesson->title = "Lesson";
-    text += text_starts(text, "\xef\xbb\xbf") ? 3 : 0;
+    text = text_skip_mark(text);
     if (split_lines(lesson, text, error) && check_version(lesson, error) &&
         find_steps(lesson, error))
         return lesson;
