@@ -49,14 +49,25 @@ RealSpace *realspace_create(Engine *engine)
     return space;
 }
 
-void realspace_free(RealSpace *space)
+static void forget(RealSpace *space)
 {
-    if (!space)
-        return;
     workspace_free(&space->space);
     free(space->intensity);
     free(space->gamma);
+    space->intensity = space->gamma = NULL;
+}
+
+void realspace_free(RealSpace *space)
+{
+    if (space)
+        forget(space);
     free(space);
+}
+
+void realspace_shrink(RealSpace *space, size_t keep)
+{
+    if (workspace_bytes(&space->space) > keep)
+        forget(space);
 }
 
 static double q_at(const RealSpace *real, size_t sample)

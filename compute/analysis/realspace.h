@@ -27,6 +27,8 @@ typedef struct RealSpace RealSpace;
 /* Borrows the engine, which must outlive it. NULL only if memory ran out. */
 RealSpace *realspace_create(Engine *engine);
 void realspace_free(RealSpace *space);
+/* Forgets a transform that takes more than `keep` bytes. */
+void realspace_shrink(RealSpace *space, size_t keep);
 
 /* The last sample's transform is remembered, so asking again, at any distances or with another
  * scale, costs an interpolation. `size` and `report` may be NULL. */

@@ -76,16 +76,22 @@ Device *device_open(const DeviceInfo *info, Error *error)
     return NULL;
 }
 
+void program_free(Program *program)
+{
+    Program **link = &program->device->programs;
+    while (*link != program)
+        link = &(*link)->next;
+    *link = program->next;
+    program->device->driver->unload(program);
+    free(program);
+}
+
 void device_close(Device *device)
 {
     if (!device)
         return;
-    while (device->programs) {
-        Program *program = device->programs;
-        device->programs = program->next;
-        device->driver->unload(program);
-        free(program);
-    }
+    while (device->programs)
+        program_free(device->programs);
     if (device->state)
         device->driver->close(device);
     free(device);

@@ -63,6 +63,8 @@ bool device_supports(const DeviceInfo *info, Dtype dtype, Error *error);
  * disk, and belong to the device. `fresh` (may be NULL) is set if it was not in memory. */
 Program *device_program(Device *device, const char *source, Dtype dtype, bool *fresh, Error *error);
 
+/* For a program that nobody else has asked for. The others go with their device. */
+void program_free(Program *program);
 /* The largest group that the built kernel can be launched with; 0 if it cannot be launched. */
 size_t program_group_limit(Program *program, const char *kernel);
 

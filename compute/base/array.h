@@ -28,3 +28,12 @@ static inline void doubles_free(Doubles *array)
     free(array->at);
     *array = (Doubles){0};
 }
+
+/* Frees it if it takes more than `keep` bytes, and says whether it did. */
+static inline bool doubles_shrink(Doubles *array, size_t keep)
+{
+    const bool large = array->capacity * sizeof *array->at > keep;
+    if (large)
+        doubles_free(array);
+    return large;
+}

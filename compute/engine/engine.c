@@ -26,19 +26,27 @@ Engine *engine_create(unsigned threads)
     return engine;
 }
 
+void engine_shrink(Engine *engine, size_t keep)
+{
+    Workshop *shop = &engine->shop;
+    Doubles *arrays[] = {&shop->mesh.storage, &shop->batch.rows, &shop->views,
+                         &shop->results,      &engine->term,     &engine->component};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        doubles_shrink(arrays[i], keep);
+    for (PartResult *result = engine->remembered; result < engine->remembered + REMEMBERED_MAX;
+         result++)
+        if (doubles_shrink(&result->storage, keep))
+            result->key = 0;
+    stations_shrink(&engine->stations, keep, rules_shrink(&shop->rules, keep));
+}
+
 void engine_free(Engine *engine)
 {
     if (!engine)
         return;
+    engine_shrink(engine, 0);
     parts_free(engine);
     stations_free(&engine->stations);
-    mesh_free(&engine->shop.mesh);
-    rules_free(&engine->shop.rules);
-    doubles_free(&engine->shop.batch.rows);
-    doubles_free(&engine->shop.views);
-    doubles_free(&engine->shop.results);
-    doubles_free(&engine->term);
-    doubles_free(&engine->component);
     free(engine);
 }
 

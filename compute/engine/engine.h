@@ -40,6 +40,8 @@ typedef struct Engine Engine;
  * NULL only if memory ran out. */
 Engine *engine_create(unsigned threads);
 void engine_free(Engine *engine);
+/* Buffers keep the size of their largest job. This frees each one of more than `keep` bytes. */
+void engine_shrink(Engine *engine, size_t keep);
 
 /* I(q) in 1/cm at each point, with scale and background. Where the model has no finite value (a
  * power law at q = 0) the result is infinite. The last results of each model are remembered, so a

@@ -70,11 +70,6 @@ bool mesh_load(Mesh *mesh, Values *values, const Setting *settings, const Method
     return true;
 }
 
-void mesh_free(Mesh *mesh)
-{
-    doubles_free(&mesh->storage);
-}
-
 size_t mesh_size(const Mesh *mesh, uint64_t parameters)
 {
     size_t size = 1;

@@ -32,7 +32,6 @@ Spread spread_thinned(Spread spread, double effort);
 /* Borrows `values` and `settings`. Refuses central values that break the model's rules. */
 bool mesh_load(Mesh *mesh, Values *values, const Setting *settings, const Method *method,
                Notes *notes, Error *error);
-void mesh_free(Mesh *mesh);
 
 /* The number of points in the mesh of these varying parameters alone. */
 size_t mesh_size(const Mesh *mesh, uint64_t parameters);

@@ -10,6 +10,8 @@
 
 /* Doubles that old results may hold on to. */
 enum { REMEMBERED_ROOM = 1 << 19 };
+/* Each save of a user's file is a new model, so only those last used are kept. */
+enum { USER_MODELS_KEPT = 4 * COMPONENTS_MAX };
 
 /* A float holds a phase q x size to 1e-3 up to about here, and is visibly wrong well past it. */
 static const double SINGLE_PHASE_SAFE = 4e3, SINGLE_PHASE_LOST = 2e4;
@@ -35,6 +37,7 @@ static void compiled_free(Compiled *compiled)
 {
     for (Build *next, *build = compiled->builds; build; build = next) {
         next = build->next;
+        program_free(build->program);
         free(build);
     }
     values_free(compiled->values);
@@ -48,15 +51,34 @@ void parts_free(Engine *engine)
         next = compiled->next;
         compiled_free(compiled);
     }
-    for (size_t i = 0; i < REMEMBERED_MAX; i++)
-        doubles_free(&engine->remembered[i].storage);
 }
 
+static void drop_old_user_models(Engine *engine)
+{
+    size_t seen = 0;
+    for (Compiled **link = &engine->models; *link;) {
+        Compiled *compiled = *link;
+        if (compiled->model->path && ++seen >= USER_MODELS_KEPT) {
+            *link = compiled->next;
+            compiled_free(compiled);
+        } else {
+            link = &compiled->next;
+        }
+    }
+}
+
+/* Puts it first in the list. */
 static Compiled *find_model(Engine *engine, const Model *model, Error *error)
 {
-    for (Compiled *compiled = engine->models; compiled; compiled = compiled->next)
-        if (compiled->hash == model->hash)
-            return compiled;
+    for (Compiled **link = &engine->models; *link; link = &(*link)->next) {
+        Compiled *compiled = *link;
+        if (compiled->hash == model->hash) {
+            *link = compiled->next;
+            compiled->next = engine->models;
+            return engine->models = compiled;
+        }
+    }
+    drop_old_user_models(engine);
     Compiled *compiled = calloc(1, sizeof *compiled);
     if (!compiled) {
         (void)FAIL_MEMORY(error);

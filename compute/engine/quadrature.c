@@ -90,7 +90,10 @@ int rules_find(Rules *rules, int nodes, Error *error)
     return *offset = (int)start;
 }
 
-void rules_free(Rules *rules)
+bool rules_shrink(Rules *rules, size_t keep)
 {
-    doubles_free(&rules->table);
+    const bool large = doubles_shrink(&rules->table, keep);
+    if (large)
+        *rules = (Rules){0};
+    return large;
 }

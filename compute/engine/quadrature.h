@@ -23,4 +23,5 @@ int rule_round(double nodes);
 /* Where the rule starts in the table; 0 if memory ran out. `nodes` is from rule_round. */
 int rules_find(Rules *rules, int nodes, Error *error);
 
-void rules_free(Rules *rules);
+/* Forgets them all if they take more than `keep` bytes, and says whether it did. */
+bool rules_shrink(Rules *rules, size_t keep);

@@ -9,6 +9,9 @@
 #include "compute/base/text.h"
 #include "kernels/job.h"
 
+/* Sets of more than LARGE_SET doubles make way for each other, once together they hold this many. */
+enum { LARGE_SET = 1 << 17, LARGE_SETS_ROOM = 1 << 20 };
+
 static void mirror_free(Device *device, Mirror *mirror)
 {
     for (size_t i = 0; i < REAL_SIZES; i++)
@@ -35,13 +38,27 @@ void station_forget(Station *station)
     memset(station->trusted, 0, sizeof station->trusted);
 }
 
+void stations_shrink(Stations *stations, size_t keep, bool new_rules)
+{
+    for (Station *station = stations->open; station; station = station->next) {
+        for (PointSet *set = station->point_sets; set < station->point_sets + STATION_POINT_SETS;
+             set++)
+            if (doubles_shrink(&set->values, keep))
+                points_free(station, set);
+        if (new_rules)
+            mirror_free(station->device, &station->rules);
+        if (station->job.capacity > keep)
+            buffer_free(station->device, &station->job);
+        if (station->out.capacity > keep)
+            buffer_free(station->device, &station->out);
+    }
+}
+
 void stations_free(Stations *stations)
 {
+    stations_shrink(stations, 0, true);
     for (Station *next, *station = stations->open; station; station = next) {
         next = station->next;
-        station_forget(station);
-        for (size_t i = 0; i < STATION_POINT_SETS; i++)
-            points_free(station, &station->point_sets[i]);
         device_close(station->device);
         free(station);
     }
@@ -219,6 +236,24 @@ static bool fill_points(PointSet *set, Points points, size_t lanes, Error *error
     return true;
 }
 
+static void make_room_for_large_set(Station *station)
+{
+    for (;;) {
+        PointSet *oldest = NULL;
+        size_t held = 0;
+        for (PointSet *set = station->point_sets; set < station->point_sets + STATION_POINT_SETS;
+             set++) {
+            if (set->values.capacity <= LARGE_SET)
+                continue;
+            held += set->values.capacity;
+            oldest = !oldest || set->last_used < oldest->last_used ? set : oldest;
+        }
+        if (!oldest || held <= LARGE_SETS_ROOM)
+            return;
+        points_free(station, oldest);
+    }
+}
+
 PointSet *station_points(Station *station, Points points, Error *error)
 {
     static atomic_uint_fast64_t clock;
@@ -234,6 +269,8 @@ PointSet *station_points(Station *station, Points points, Error *error)
     /* Keep what a huge set took only while it may be needed. */
     if (oldest->values.capacity > 4 * points.count + 100000)
         points_free(station, oldest);
+    if ((points.y ? 2 : 1) * points.count > LARGE_SET)
+        make_room_for_large_set(station);
     if (!fill_points(oldest, points, station->info->lanes, error))
         return NULL;
     oldest->serial = oldest->last_used = ++clock;

@@ -45,13 +45,14 @@ typedef struct {
 
 /* Opens the device that the choice stands for, unless it is open. */
 Station *stations_find(Stations *stations, DeviceChoice choice, Notes *notes, Error *error);
+/* Frees each buffer of more than `keep` bytes; with `new_rules`, the Gauss rules too. */
+void stations_shrink(Stations *stations, size_t keep, bool new_rules);
 void stations_free(Stations *stations);
 
 /* Runs the known answer, the first time that a precision is used. */
 bool station_trust(Station *station, Dtype dtype, Error *error);
 
-/* Valid until STATION_POINT_SETS - 1 other sets have been asked for. Refuses points that are not
- * finite. */
+/* Valid until the next call. Refuses points that are not finite. */
 PointSet *station_points(Station *station, Points points, Error *error);
 
 /* The buffer that holds `values`, after queuing an upload if it held fewer. */

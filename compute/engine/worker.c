@@ -1,6 +1,7 @@
 #include "compute/engine/worker.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,9 @@
 
 /* A job younger than this is left to finish, so that a held key still animates. */
 static const double SHORT_SECONDS = 0.1;
-static const long STOP_NANOSECONDS = 200000000;
+static const double STOP_SECONDS = 0.2;
+/* After this long without a job, what large jobs have left behind is freed. */
+static const double REST_SECONDS = 5;
 
 /* A job on the worker's stack. */
 typedef struct Running {
@@ -186,6 +189,21 @@ static void execute(Worker *worker, Job *job)
     conclude(worker, &running);
 }
 
+/* Called with the lock held. Returns when there may be a job, or it is time to stop. */
+static void rest(Worker *worker)
+{
+    const struct timespec deadline = clock_deadline(REST_SECONDS);
+    if (pthread_cond_timedwait(&worker->work, &worker->lock, &deadline) == ETIMEDOUT &&
+        !worker->waiting) {
+        pthread_mutex_unlock(&worker->lock);
+        instrument_shrink(worker->instrument, WORKER_KEEP_BYTES);
+        malloc_trim(0); /* or glibc would hold on to the pages */
+        pthread_mutex_lock(&worker->lock);
+        while (!worker->waiting && !worker->stopping)
+            pthread_cond_wait(&worker->work, &worker->lock);
+    }
+}
+
 static void *serve(void *context)
 {
     Worker *worker = context;
@@ -195,7 +213,7 @@ static void *serve(void *context)
         if (next)
             execute(worker, detach(next));
         else
-            pthread_cond_wait(&worker->work, &worker->lock);
+            rest(worker);
     }
     pthread_mutex_unlock(&worker->lock);
     instrument_free(worker->instrument);
@@ -292,11 +310,7 @@ bool worker_stop(Worker *worker)
     pthread_cond_signal(&worker->work);
     pthread_mutex_unlock(&worker->lock);
 
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += STOP_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / 1000000000;
-    deadline.tv_nsec %= 1000000000;
+    const struct timespec deadline = clock_deadline(STOP_SECONDS);
     if (pthread_timedjoin_np(worker->thread, NULL, &deadline) != 0) {
         pthread_detach(worker->thread);
         return false;

@@ -11,6 +11,9 @@ typedef enum {
     PRIORITY_TASK,  /* long and never restarted, such as a fit: it lets others by in job_yield */
 } Priority;
 
+/* A few seconds after its last job, the worker frees each buffer that is larger than this. */
+enum { WORKER_KEEP_BYTES = 1 << 20 };
+
 typedef struct Worker Worker;
 typedef struct Job Job;
 

@@ -55,6 +55,13 @@ void workspace_free(Workspace *space)
     *space = (Workspace){.engine = space->engine};
 }
 
+size_t workspace_bytes(const Workspace *space)
+{
+    return space->source.capacity + space->middle.capacity + space->kept.capacity +
+           space->target.capacity + space->operands.capacity + space->scratch.halves[0].capacity +
+           space->scratch.halves[1].capacity;
+}
+
 bool workspace_sample(Workspace *space, Points points, double *intensity, Error *error)
 {
     if (!method_proceed(&space->method, 0, error) ||

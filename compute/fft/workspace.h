@@ -29,7 +29,10 @@ typedef struct {
 /* Opens the method's device, and clears `known` and the report unless only the scale or the
  * background differs from last time. */
 bool workspace_take(Workspace *space, const Sample *sample, const Method *method, Error *error);
+/* Leaves it as it started. */
 void workspace_free(Workspace *space);
+/* Of its buffers. Its owner's arrays are smaller. */
+size_t workspace_bytes(const Workspace *space);
 
 /* Evaluates the sample. A value that is not finite is an error, except at the origin. */
 bool workspace_sample(Workspace *space, Points points, double *intensity, Error *error);

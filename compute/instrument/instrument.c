@@ -43,6 +43,14 @@ void instrument_free(Instrument *instrument)
     free(instrument);
 }
 
+void instrument_shrink(Instrument *instrument, size_t keep)
+{
+    memories_shrink(&instrument->memories, keep);
+    multiple_shrink(instrument->multiple, keep);
+    realspace_shrink(instrument->realspace, keep);
+    engine_shrink(instrument->engine, keep);
+}
+
 Engine *instrument_engine(const Instrument *instrument)
 {
     return instrument->engine;

@@ -54,6 +54,8 @@ typedef struct Instrument Instrument;
 /* Borrows the engine. NULL only if memory ran out. */
 Instrument *instrument_create(Engine *engine);
 void instrument_free(Instrument *instrument);
+/* Frees whatever it or its engine keeps that takes more than `keep` bytes. */
+void instrument_shrink(Instrument *instrument, size_t keep);
 Engine *instrument_engine(const Instrument *instrument);
 RealSpace *instrument_realspace(const Instrument *instrument);
 

@@ -65,6 +65,16 @@ static size_t bytes_of(const Memory *memory)
            integrals->panels.count * sizeof(Panel);
 }
 
+void memories_shrink(Memories *memories, size_t keep)
+{
+    for (Memory **memory = memories->memory; memory < memories->memory + MEMORIES_MAX; memory++) {
+        if (*memory && bytes_of(*memory) > keep)
+            integrals_free(&(*memory)->smear.integrals);
+        if (*memory && bytes_of(*memory) > keep)
+            forget(memory);
+    }
+}
+
 /* Forgets the oldest until there is a free place, and the rest are small enough. */
 static Memory **make_room(Memories *memories)
 {

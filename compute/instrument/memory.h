@@ -26,6 +26,8 @@ typedef struct {
 } Memories;
 
 void memories_free(Memories *memories);
+/* One of more than `keep` bytes loses its layout, and if that is not enough, its result. */
+void memories_shrink(Memories *memories, size_t keep);
 
 /* The memory of that measurement, or a new one, made ready for a sample with a scale of 1 and no
  * background. It may push out the others. NULL if memory ran out. */

@@ -30,6 +30,14 @@ void multiple_free(Multiple *multiple)
     free(multiple);
 }
 
+void multiple_shrink(Multiple *multiple, size_t keep)
+{
+    if (workspace_bytes(&multiple->rings.space) > keep || !multiple->rings.space.known)
+        rings_free(&multiple->rings);
+    if (workspace_bytes(&multiple->pattern.space) > keep || !multiple->pattern.space.known)
+        pattern_free(&multiple->pattern);
+}
+
 double orders_tail(Orders orders)
 {
     double term = 1, sum = 0;

@@ -17,6 +17,8 @@ typedef struct Multiple Multiple;
 /* Borrows the engine, which must outlive it. NULL only if memory ran out. */
 Multiple *multiple_create(Engine *engine);
 void multiple_free(Multiple *multiple);
+/* Forgets a transform that takes more than `keep` bytes, or was left unfinished. */
+void multiple_shrink(Multiple *multiple, size_t keep);
 
 /* engine_evaluate for a thick sample, with scale and background, on a curve or the detector.
  * The sample's transform is remembered: other points no further out, another scale or another

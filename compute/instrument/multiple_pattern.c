@@ -238,4 +238,5 @@ void pattern_free(Pattern *pattern)
 {
     workspace_free(&pattern->space);
     free(pattern->higher);
+    *pattern = (Pattern){.space.engine = pattern->space.engine};
 }

@@ -202,4 +202,5 @@ void rings_free(Rings *rings)
     workspace_free(&rings->space);
     free(rings->operands);
     free(rings->higher);
+    *rings = (Rings){.space.engine = rings->space.engine};
 }

@@ -173,7 +173,7 @@ static void every_rule_integrates_the_phase_it_is_chosen_for(void **state)
             sum += weights[i] * cos(phase * cosines[i]);
         assert_near(sum, sin(phase) / phase, 1e-5 / fmax(phase, 1));
     }
-    rules_free(&rules);
+    rules_shrink(&rules, 0);
 }
 
 int main(void)

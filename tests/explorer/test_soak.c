@@ -142,14 +142,20 @@ static size_t allocated(void)
     return sanitizer_allocated ? sanitizer_allocated() : info.uordblks + info.hblkhd;
 }
 
-/* The engine's buffers keep the size of its largest job, so they are given up first. */
-static size_t allocated_without_buffers(Explorer *explorer)
+static bool shrink(Job *job, Instrument *instrument)
 {
-    Error error;
-    if (!worker_stop(explorer->worker))
-        sleep(5); /* it is still freeing them */
-    explorer->worker = worker_start(0, &error);
-    assert_done(explorer->worker, &error);
+    (void)job;
+    instrument_shrink(instrument, WORKER_KEEP_BYTES);
+    return true;
+}
+
+/* As after a pause, without waiting for one. */
+static size_t allocated_at_rest(Explorer *explorer)
+{
+    static const JobType type = {.run = shrink};
+    worker_submit(explorer->worker,
+                  job_create(&type, sizeof(Job), &explorer->setup.sample, &explorer->method));
+    explorer_settle(explorer);
     return allocated();
 }
 
@@ -174,10 +180,11 @@ static void random_use_breaks_nothing(void **state)
         for (long i = 0; i < steps / ROUNDS; i++)
             step(explorer, &grid);
         check_recovery(explorer);
-        print_message("round %d: %.1f MB allocated\n", round + 1, 1e-6 * (double)allocated());
+        print_message("round %d: %.1f MB allocated\n", round + 1,
+                      1e-6 * (double)allocated_at_rest(explorer));
     }
     grid_free(&grid);
-    const size_t after = allocated_without_buffers(explorer);
+    const size_t after = allocated_at_rest(explorer);
     print_message("without the engine's buffers: %.1f MB, from %.1f\n", 1e-6 * (double)after,
                   1e-6 * (double)before);
     assert_in_range(after, 0, before + KEPT_BYTES + KEPT_BYTES_A_STEP * (size_t)steps);

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "compute/base/clock.h"
 #include "compute/base/text.h"
 
 struct Loaded {
@@ -113,11 +114,7 @@ Loader *loader_start(const char *path, QUnit unit, Error *error)
 
 bool loader_wait(Loader *loader, double seconds)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    const double fraction = seconds + 1e-9 * (double)deadline.tv_nsec;
-    deadline.tv_sec += (time_t)fraction;
-    deadline.tv_nsec = (long)(1e9 * (fraction - floor(fraction)));
+    const struct timespec deadline = clock_deadline(seconds);
     if (!loader->joined)
         loader->joined = pthread_timedjoin_np(loader->thread, NULL, &deadline) == 0;
     return loader->joined;
