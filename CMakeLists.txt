@@ -33,7 +33,7 @@ pkg_check_modules(TUI_LIBS REQUIRED IMPORTED_TARGET ncursesw readline)
 
 include(compute/base/embed.cmake)
 embed_files(${CMAKE_BINARY_DIR}/embedded_files.c
-            kernels/*.h models/*.c models/*.tsv themes/* tui/*.lesson tui/*.conf compute/*.tsv)
+            kernels/*.h models/*.c models/*.tsv themes/* tui/*.lesson compute/*.tsv)
 
 file(GLOB_RECURSE compute_sources CONFIGURE_DEPENDS compute/*.c)
 add_library(compute STATIC ${compute_sources} ${CMAKE_BINARY_DIR}/embedded_files.c)
@@ -44,17 +44,17 @@ set_source_files_properties(compute/backend/reals.c compute/engine/engine.c comp
 set_target_properties(compute PROPERTIES OUTPUT_NAME sascope)
 target_include_directories(compute PUBLIC ${CMAKE_SOURCE_DIR})
 target_link_libraries(compute PUBLIC PkgConfig::COMPUTE_LIBS Threads::Threads ${CMAKE_DL_LIBS} m)
-include(compute/data/hdf5.cmake OPTIONAL)
+include(compute/data/hdf5.cmake)
 
 file(GLOB_RECURSE tui_sources CONFIGURE_DEPENDS tui/*.c)
 list(REMOVE_ITEM tui_sources ${CMAKE_SOURCE_DIR}/tui/main.c)
 add_library(tui STATIC ${tui_sources})
 target_link_libraries(tui PUBLIC compute PkgConfig::TUI_LIBS)
-include(tui/features.cmake OPTIONAL)
+include(tui/features.cmake)
 
 add_executable(sascope tui/main.c)
 target_link_libraries(sascope PRIVATE tui)
-include(tui/install/install.cmake OPTIONAL)
+include(tui/install/install.cmake)
 
 if(SASCOPE_TESTS)
   enable_testing()

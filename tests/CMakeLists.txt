@@ -23,4 +23,4 @@ XDG_DATA_HOME=${CMAKE_BINARY_DIR}/no-data")
   endif()
 endforeach()
 
-include(fuzz/fuzz.cmake OPTIONAL)
+include(fuzz/fuzz.cmake)

@@ -270,7 +270,7 @@ static bool minimise(Solver *solver, FitResult *result)
 static bool is_free(const Fit *fit, size_t count, Slot slot)
 {
     for (size_t k = 0; k < count; k++)
-        if (fit->free[k].parameter == slot.parameter && fit->free[k].field == slot.field)
+        if (slot_equal(fit->free[k], slot))
             return true;
     return false;
 }

@@ -23,8 +23,5 @@ PRINTF_LIKE(4, 5)
 void inspection_fix(const Inspection *inspection, Finding *finding, Slot slot, const char *value,
                     ...);
 
-/* |q| of a point. */
-double inspection_q(const Inspection *inspection, size_t point);
-
 /* The checks of distributions. */
 void inspect_spreads(const Inspection *inspection);

@@ -56,7 +56,7 @@ const char *fit_sigmas(const DataSet *set, double *sigmas)
 
 bool fit_includes(const FitData *data, const Measurement *measurement, size_t point)
 {
-    double x = data_position(&(DataSet){.measurement = *measurement}, point);
+    double x = measurement_position(measurement, point);
     return x >= data->x_min && (data->x_max == 0 || x <= data->x_max);
 }
 
@@ -127,9 +127,7 @@ bool observed_solve(const Observed *observed, Instrument *instrument, Sample *sa
                     const Method *method, bool scale, bool background, Report *report, Error *error)
 {
     Line line = {sample_get(sample, scale_slot), sample_get(sample, background_slot)};
-    Sample solved = *sample;
-    solved.settings[PARAMETER_SCALE].value = 1;
-    solved.settings[PARAMETER_BACKGROUND].value = 0;
+    Sample solved = sample_unscaled(sample);
     double *shape = malloc(observed->count * sizeof *shape);
     if (!shape)
         return FAIL_MEMORY(error);

@@ -135,7 +135,7 @@ static double guinier_height(Readings readings, size_t i, GuinierForm form)
     return log(pow(readings.q[i], form) * net(readings, i));
 }
 
-Guinier guinier_fit(Readings readings, GuinierForm form)
+static Guinier guinier_fit(Readings readings, GuinierForm form)
 {
     Regression line = {0};
     for (size_t i = 0; i < readings.count; i++)

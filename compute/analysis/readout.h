@@ -38,10 +38,7 @@ typedef struct {
     double q_low, q_high;
 } Guinier;
 
-/* An unweighted straight line through all the points. */
-Guinier guinier_fit(Readings readings, GuinierForm form);
-
-/* The same on the fall that follows the top of q^form I, up to q radius = `limit`. */
+/* An unweighted straight line through the fall that follows the top of q^form I, up to q radius = `limit`. */
 Guinier guinier_section(Readings readings, GuinierForm form, double limit);
 
 /* I(0) and the true Rg, from the curvature as q goes to 0. It needs points below q Rg = 0.3. */

@@ -303,7 +303,7 @@ static void conclude(RealSpace *real, Verdict verdict, bool ripples, double firs
 static bool prepare(RealSpace *real, Error *error)
 {
     const Composite *composite = real->space.sample.composite;
-    if (composite->component_count == 1 && composite->components[0].form->kind == KIND_STRUCTURE)
+    if (composite_is_structure(composite))
         return FAIL(error, ERROR_USAGE, "a structure factor alone has no p(r); try sphere@%s",
                     composite->components[0].form->name);
     if (!first_span(real, error))

@@ -12,8 +12,7 @@
 
 /* The Guinier law holds up to this q Rg. */
 #define GUINIER_END 1.3
-/* How the engine's notes about precision end. */
-#define ADVICE "; use dtype"
+
 enum { RANGE_POINTS = 10 }; /* fewer are chosen points, not a range */
 
 Finding *inspection_add(const Inspection *inspection, SanityKind kind, const char *why, ...)
@@ -41,14 +40,6 @@ void inspection_fix(const Inspection *inspection, Finding *finding, Slot slot, c
     slot_name(inspection->sample->composite, slot, name);
     snprintf(finding->command, FIX_SIZE, "set %s %s", name, text);
     snprintf(finding->argument, FIX_SIZE, "%s=%s", name, text);
-}
-
-double inspection_q(const Inspection *inspection, size_t point)
-{
-    const Measurement *measurement = inspection->measurement;
-    double x = measurement->x[point],
-           y = measurement->axis == AXIS_DETECTOR ? measurement->y[point] : 0;
-    return sqrt(x * x + y * y);
 }
 
 static void inspect_contrast(const Inspection *inspection, size_t component)
@@ -118,9 +109,10 @@ static Finding *find_lost_precision(const Inspection *inspection)
         extent = fmax(extent, inspection->report->bodies[i].extent);
     }
     for (size_t i = 0; i < inspection->report->notes.count; i++) {
-        const char *note = inspection->report->notes.text[i], *advice = strstr(note, ADVICE);
-        if (advice)
-            return inspection_add(inspection, SANITY_PRECISION, "%.*s", (int)(advice - note), note);
+        const char *note = inspection->report->notes.text[i];
+        if (inspection->report->notes.kind[i] != NOTE_PLAIN)
+            return inspection_add(inspection, SANITY_PRECISION, "%.*s",
+                                  (int)(strrchr(note, ';') - note), note);
     }
     /* The built-in models are tested for this. */
     double noise = !proven && inspection->q_min > 0 && inspection->q_min * extent < 2
@@ -214,13 +206,8 @@ static void inspect_background(const Inspection *inspection)
 /* No less than the component's Rg, as far as can be told without computing. */
 static double size_bound(const Inspection *inspection, size_t component)
 {
-    const Composite *composite = inspection->sample->composite;
-    double extent = inspection->report->bodies[component].extent, longest = 0;
-    for (size_t i = 0; i < composite->parameter_count; i++)
-        if (composite->owner[i] == (int)component &&
-            strcmp(composite->parameters[i].unit, "Ang") == 0)
-            longest = fmax(longest, inspection->sample->settings[i].value);
-    return extent > 0 ? extent / 2 : 3 * longest;
+    const double extent = inspection->report->bodies[component].extent;
+    return extent > 0 ? extent / 2 : 3 * sample_longest(inspection->sample, component);
 }
 
 /* Rg of the form factor, from its first fall below I(0); NaN if it has no plateau. */
@@ -273,7 +260,7 @@ void sanity_check(Instrument *instrument, const Sample *sample, const Method *me
                              .findings = findings};
     bool intensity = measurement->axis == AXIS_Q || measurement->axis == AXIS_DETECTOR;
     for (size_t i = 0; intensity && i < measurement->count; i++) {
-        double q = inspection_q(&inspection, i);
+        double q = measurement_position(measurement, i);
         inspection.q_min = i == 0 || q < inspection.q_min ? q : inspection.q_min;
         inspection.q_max = q > inspection.q_max ? q : inspection.q_max;
     }

@@ -123,10 +123,10 @@ static double change_with_more(const Inspection *inspection, const Distribution 
 {
     size_t beyond = 0, seen = 0, count = 0, picked[PROBE_POINTS];
     for (size_t i = 0; i < inspection->measurement->count; i++)
-        beyond += inspection_q(inspection, i) >= q;
+        beyond += measurement_position(inspection->measurement, i) >= q;
     size_t stride = beyond / PROBE_POINTS + 1;
     for (size_t i = 0; i < inspection->measurement->count; i++)
-        if (inspection_q(inspection, i) >= q && seen++ % stride == 0)
+        if (measurement_position(inspection->measurement, i) >= q && seen++ % stride == 0)
             picked[count++] = i;
     double room[MEASUREMENT_ARRAYS * PROBE_POINTS], values[PROBE_POINTS], change = 0;
     Measurement few = measurement_pick(inspection->measurement, count, picked, room);

@@ -7,6 +7,7 @@
 #include "compute/base/embedded.h"
 #include "compute/base/text.h"
 #include "compute/base/token.h"
+#include "compute/base/writing.h"
 
 enum { INCLUDES_MAX = 64, PATH_SIZE = 256 };
 
@@ -100,13 +101,10 @@ static bool copy_text(Assembly *assembly, const char *text, const char *name)
 char *assemble(const DeviceInfo *info, const char *dialect, const char *source, Dtype dtype,
                Error *error)
 {
-    char *text = NULL;
-    size_t size;
-    Assembly assembly = {.out = open_memstream(&text, &size), .error = error};
-    if (!assembly.out) {
-        (void)FAIL_MEMORY(error);
+    Writing writing;
+    if (!writing_open(&writing, error))
         return NULL;
-    }
+    Assembly assembly = {.out = writing.out, .error = error};
     const int bits = dtype == DTYPE_QUAD ? 80 : dtype == DTYPE_DOUBLE ? 64 : 32;
     assembly.suffix = bits == 80 ? "L" : bits == 64 ? "" : "f";
     fprintf(assembly.out, "#define REAL_BITS %d\n", bits);
@@ -118,14 +116,9 @@ char *assemble(const DeviceInfo *info, const char *dialect, const char *source, 
         fputs("#define HALF_STORAGE\n", assembly.out);
     if (dtype == DTYPE_HALF && info->has_half_arithmetic)
         fputs("#define HALF_ARITHMETIC\n", assembly.out);
-    bool done = include(&assembly, dialect) && include(&assembly, "kernels/prelude.h") &&
-                copy_text(&assembly, source, "program");
-    if (fclose(assembly.out) != 0)
-        done = FAIL_MEMORY(error);
-    if (done)
-        return text;
-    free(text);
-    return NULL;
+    const bool done = include(&assembly, dialect) && include(&assembly, "kernels/prelude.h") &&
+                      copy_text(&assembly, source, "program");
+    return writing_close(&writing, done, error);
 }
 
 void assembled_write_place(FILE *out, const char *assembled, long line)

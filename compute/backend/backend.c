@@ -60,15 +60,11 @@ size_t devices_list(BackendKind backend, unsigned threads, DeviceInfo infos[DEVI
 
 Device *device_open(const DeviceInfo *info, Error *error)
 {
-    if (info->absent[0]) {
-        error_set(error, ERROR_DEVICE, "%s: %s", backend_name(info->backend), info->absent);
-        return NULL;
-    }
+    if (info->absent[0])
+        return FAIL_NULL(error, ERROR_DEVICE, "%s: %s", backend_name(info->backend), info->absent);
     Device *device = malloc(sizeof *device);
-    if (!device) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!device)
+        return FAIL_MEMORY_NULL(error);
     *device = (Device){.driver = drivers[info->backend], .info = *info};
     if (device->driver->open(device, error))
         return device;

@@ -1,5 +1,6 @@
 #include "compute/base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdatomic.h>
@@ -8,6 +9,8 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "compute/base/text.h"
 
 bool user_path(UserFolder folder, const char *name, char path[PATH_MAX])
 {
@@ -26,6 +29,34 @@ bool user_path(UserFolder folder, const char *name, char path[PATH_MAX])
     return home && home[0] == '/' &&
            snprintf(path, PATH_MAX, "%s/%s/sascope/%s", home, folders[folder].fallback, name) <
                PATH_MAX;
+}
+
+static bool is_listed(char names[][USER_NAME_SIZE], size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
+}
+
+size_t user_names(UserFolder folder, const char *subfolder, const char *ending,
+                  char names[][USER_NAME_SIZE], size_t count, size_t most)
+{
+    char path[PATH_MAX];
+    struct dirent **files = NULL;
+    const int found =
+        user_path(folder, subfolder, path) ? scandir(path, &files, NULL, alphasort) : 0;
+    for (int i = 0; i < found; i++) {
+        char *name = files[i]->d_name;
+        if (count < most && name[0] != '.' && text_ends(name, ending)) {
+            name[strlen(name) - strlen(ending)] = '\0';
+            if (!is_listed(names, count, name) && text_copy(names[count], USER_NAME_SIZE, name))
+                count++;
+        }
+        free(files[i]);
+    }
+    free(files);
+    return count;
 }
 
 bool file_make_parents(const char *path, Error *error)

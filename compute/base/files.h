@@ -10,6 +10,13 @@ typedef enum { FOLDER_CACHE, FOLDER_CONFIG, FOLDER_DATA, FOLDER_STATE } UserFold
 /* The path of `name` in sascope's part of that folder. False if the user has no home. */
 bool user_path(UserFolder folder, const char *name, char path[PATH_MAX]);
 
+enum { USER_NAME_SIZE = 64 };
+
+/* Adds to the `count` names, in order, those of the files in `subfolder` that have this ending,
+ * without it. Hidden files and names that are there already are passed over. Gives the new count. */
+size_t user_names(UserFolder folder, const char *subfolder, const char *ending,
+                  char names[][USER_NAME_SIZE], size_t count, size_t most);
+
 /* Creates the folders that lead to `path`. */
 bool file_make_parents(const char *path, Error *error);
 

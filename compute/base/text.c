@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 char *text_trim(char *text)
 {
@@ -37,6 +39,42 @@ bool text_ends(const char *text, const char *end)
 const char *text_skip_mark(const char *text)
 {
     return text_starts(text, "\xef\xbb\xbf") ? text + 3 : text;
+}
+
+const char *text_next_line(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    return line + (text_starts(line, "\r\n") ? 2 : *line != '\0');
+}
+
+int text_line_at(const char *text, const char *place)
+{
+    int line = 1;
+    for (; text < place; text++)
+        line += *text == '\n';
+    return line;
+}
+
+size_t text_through(const char *text, const char *marks)
+{
+    size_t length = strlen(text);
+    while (length && !strchr(marks, text[length - 1]))
+        length--;
+    return length;
+}
+
+bool text_check_version(const char *text, const char *header, int version, const char *what,
+                        Error *error)
+{
+    text = text_skip_mark(text);
+    text += strspn(text, " \t\r\n");
+    if (strncasecmp(text, header, strlen(header)) != 0)
+        return FAIL(error, ERROR_INPUT, "not a %s, whose first line is \"%s%d\"", what, header,
+                    version);
+    const long found = strtol(text + strlen(header), NULL, 10);
+    return found == version ||
+           FAIL(error, ERROR_INPUT, "a %s of version %ld needs another sascope; this reads %d",
+                what, found, version);
 }
 
 enum { WORD_MAX = 64 };

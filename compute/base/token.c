@@ -1,9 +1,10 @@
 #include "compute/base/token.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
-static bool in_name(char c)
+bool token_in_name(char c)
 {
     return isalnum((unsigned char)c) || c == '_';
 }
@@ -26,12 +27,12 @@ Token token_at(const char *text)
         end = text + strcspn(text, "\n");
     } else if (is_digit(text[0]) || (text[0] == '.' && is_digit(text[1]))) {
         kind = TOKEN_NUMBER;
-        while (in_name(*end) || *end == '.' ||
+        while (token_in_name(*end) || *end == '.' ||
                ((*end == '+' || *end == '-') && (end[-1] == 'e' || end[-1] == 'E')))
             end++;
-    } else if (in_name(*text)) {
+    } else if (token_in_name(*text)) {
         kind = TOKEN_NAME;
-        while (in_name(*end))
+        while (token_in_name(*end))
             end++;
     } else if (!isspace((unsigned char)*text)) {
         kind = TOKEN_OTHER;
@@ -55,4 +56,9 @@ Token token_after(Token token)
 bool token_is(Token token, const char *text)
 {
     return strncmp(token.start, text, token.length) == 0 && text[token.length] == '\0';
+}
+
+void token_copy(Token token, char *to, size_t size)
+{
+    snprintf(to, size, "%.*s", (int)token.length, token.start);
 }

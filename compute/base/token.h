@@ -18,3 +18,8 @@ Token token_at(const char *text);
 Token token_after(Token token);
 
 bool token_is(Token token, const char *text);
+
+/* Copies as much as fits. */
+void token_copy(Token token, char *to, size_t size);
+/* Whether a name may hold the character. */
+bool token_in_name(char c);

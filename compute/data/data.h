@@ -37,9 +37,6 @@ void data_free(DataFile *file);
 /* The set numbered `entry`, from 1, or NULL. */
 const DataSet *data_entry(const DataFile *file, size_t entry, Error *error);
 
-/* |q| of a point, or its spin-echo length. */
-double data_position(const DataSet *set, size_t point);
-
 /* Copies the points to compare a model with: not masked, and with a position from `low` to `high`.
  * There may be none. The caller clears the copy. */
 bool data_select(const DataSet *set, double low, double high, DataSet *copy, Error *error);

@@ -142,12 +142,6 @@ void data_set_clear(DataSet *set)
     *set = (DataSet){0};
 }
 
-double data_position(const DataSet *set, size_t point)
-{
-    const Measurement *at = &set->measurement;
-    return at->y ? hypot(at->x[point], at->y[point]) : at->x[point];
-}
-
 bool data_select(const DataSet *set, double low, double high, DataSet *copy, Error *error)
 {
     const double *columns[COLUMN_COUNT];
@@ -155,7 +149,7 @@ bool data_select(const DataSet *set, double low, double high, DataSet *copy, Err
     Draft draft = {.axis = set->measurement.axis, .left_out = set->left_out};
     memcpy(draft.title, set->title, sizeof draft.title);
     for (size_t i = 0; i < set->measurement.count; i++) {
-        const double position = data_position(set, i);
+        const double position = measurement_position(&set->measurement, i);
         if (position < low || position > high || (set->mask && set->mask[i] != 0))
             continue;
         Point point;
@@ -184,7 +178,7 @@ static void question_unit(DataSet *set, Notes *notes)
 {
     double largest = 0;
     for (size_t i = 0; i < set->measurement.count; i++)
-        largest = fmax(largest, data_position(set, i));
+        largest = fmax(largest, measurement_position(&set->measurement, i));
     set->maybe_nanometre = largest > LARGEST_USUAL_Q;
     if (set->maybe_nanometre)
         notes_add(notes, "q has no unit and reaches %.3g: is it in 1/nm?", largest);

@@ -87,8 +87,7 @@ static const PartResult *record(const Evaluation *e, const PartResult *result)
         return result;
     if (result->dtype > e->report->dtype)
         e->report->dtype = result->dtype;
-    for (size_t i = 0; i < result->notes.count; i++)
-        notes_add(&e->report->notes, "%s", result->notes.text[i]);
+    notes_merge(&e->report->notes, &result->notes);
     return result;
 }
 
@@ -142,13 +141,11 @@ static const PartResult *evaluate_structure(const Evaluation *e, const Component
     settings[1] = (Setting){
         .value = body->shell_volume > 0 ? given * body->form_volume / body->shell_volume : given};
     const double enclosed = settings[1].value, limit = model->parameters[1].upper;
-    if (enclosed < 0 || enclosed > CLOSE_PACKING) {
-        error_set(
+    if (enclosed < 0 || enclosed > CLOSE_PACKING)
+        return FAIL_NULL(
             e->error, ERROR_USAGE,
             "the particles enclose a volume fraction of %.3g, and spheres pack to at most 0.74",
             enclosed);
-        return NULL;
-    }
     if (enclosed > limit * (1 + 1e-12) && e->report)
         notes_add(&e->report->notes,
                   "the particles enclose a volume fraction of %.3g, and %s holds up to %g",

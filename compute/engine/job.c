@@ -193,7 +193,7 @@ bool job_launch(Job *job, const int ints[LAUNCH_INTS], size_t task_count, size_t
     reals_load(job->dtype, station->out.host, statuses, shop->results.at, result_count);
     done = job->done_before + done * job->batch_share;
     return check_statuses(job, statuses, error) &&
-           (done > 1 - 1e-9 || method_continues(job->method, done, error));
+           (done > 1 - 1e-9 || method_proceed(job->method, done, error));
 }
 
 /* The largest power of two that the device and the kernel allow. */
@@ -236,7 +236,7 @@ bool job_run(Job *job, Error *error)
         if (shop->mesh.varying)
             values_load(shop->mesh.values, shop->mesh.settings);
         const bool done =
-            !shop->batch.cell_count ? method_continues(job->method, job->done_before, error)
+            !shop->batch.cell_count ? method_proceed(job->method, job->done_before, error)
             : job->kind == JOB_CURVE && model->kind >= KIND_AXIAL ? powder_run(job, error)
                                                                   : points_run(job, error);
         if (!done)

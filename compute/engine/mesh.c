@@ -2,12 +2,6 @@
 
 #include <math.h>
 
-bool method_continues(const Method *method, double done, Error *error)
-{
-    return !method->watch || method->watch(method->watch_context, done) ||
-           FAIL(error, ERROR_CANCELLED, "cancelled");
-}
-
 Spread spread_thinned(Spread spread, double effort)
 {
     const unsigned points = spread_points(&spread),
@@ -120,7 +114,7 @@ bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body 
     const uint64_t derived = values_affected(values, inputs, walked);
     Body sum = {0};
     for (size_t i = 0, size = mesh_size(mesh, walked); i < size; i++) {
-        if ((i + 1) % (1 << 18) == 0 && !method_continues(method, 0, error))
+        if ((i + 1) % (1 << 18) == 0 && !method_proceed(method, 0, error))
             return false;
         const double weight = mesh_visit(mesh, walked, i);
         values_derive(values, derived);

@@ -48,6 +48,3 @@ bool mesh_body(const Mesh *mesh, size_t radius_mode, const Method *method, Body 
 
 /* Leaves the values at their centre. */
 Reach mesh_reach(const Mesh *mesh);
-
-/* Whether the watch, if there is one, lets the job go on. */
-bool method_continues(const Method *method, double done, Error *error);

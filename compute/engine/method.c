@@ -58,3 +58,9 @@ bool method_equal(const Method *a, const Method *b)
            a->device.number == b->device.number && a->dtype == b->dtype && a->cutoff == b->cutoff &&
            a->effort == b->effort && a->widen == b->widen;
 }
+
+bool method_proceed(const Method *method, double done, Error *error)
+{
+    return !method->watch || method->watch(method->watch_context, done) ||
+           FAIL(error, ERROR_CANCELLED, "cancelled");
+}

@@ -50,3 +50,6 @@ typedef struct {
 
 /* Whether they give the same numbers: the watch does not count. */
 bool method_equal(const Method *a, const Method *b);
+
+/* Asks the watch, if there is one, whether to go on. The engine asks only within a long evaluation. */
+bool method_proceed(const Method *method, double done, Error *error);

@@ -80,10 +80,8 @@ static Compiled *find_model(Engine *engine, const Model *model, Error *error)
     }
     drop_old_user_models(engine);
     Compiled *compiled = calloc(1, sizeof *compiled);
-    if (!compiled) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!compiled)
+        return FAIL_MEMORY_NULL(error);
     compiled->hash = model->hash;
     compiled->next = engine->models;
     if ((compiled->model = model_parse(model->name, model->path, model->source, error)) &&
@@ -107,10 +105,8 @@ static Build *find_build(Engine *engine, Compiled *compiled, Station *station, D
     if (!program)
         return NULL;
     Build *build = malloc(sizeof *build);
-    if (!build) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!build)
+        return FAIL_MEMORY_NULL(error);
     *build =
         (Build){.station = station, .dtype = dtype, .program = program, .next = compiled->builds};
     engine->builds++;
@@ -135,13 +131,13 @@ static bool choose_dtype(Job *job, const Model *model, Error *error)
     if (job->dtype >= DTYPE_DOUBLE)
         return true;
     if (model->needs_double)
-        notes_add(job->notes, "%s loses precision below double; use dtype auto or double",
-                  model->name);
+        notes_add_kind(job->notes, NOTE_PRECISION,
+                       "%s loses precision below double; use dtype auto or double", model->name);
     /* Averaging over orientations averages the rounding along a long axis too. */
     else if ((averaged ? job->points->q_max * job->reach.width : phase) > SINGLE_PHASE_LOST)
-        notes_add(job->notes,
-                  "%s: precision is lost in fringes at q x size = %.0e; use dtype double",
-                  model->name, phase);
+        notes_add_kind(job->notes, NOTE_FRINGES,
+                       "%s: precision is lost in fringes at q x size = %.0e; use dtype double",
+                       model->name, phase);
     return true;
 }
 
@@ -197,8 +193,8 @@ static void finish(const Job *job, const Model *model, PartResult *result)
     result->overflowed =
         job->dtype < DTYPE_DOUBLE && (undefined || (infinite && is_infinite_off_origin(job)));
     if (result->overflowed)
-        notes_add(
-            job->notes,
+        notes_add_kind(
+            job->notes, NOTE_PRECISION,
             "%s: precision is lost where a value leaves the range of a float; use dtype double",
             model->name);
     else if (undefined)

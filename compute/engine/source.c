@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "compute/base/writing.h"
 #include "compute/model/physics.h"
 
 static void write_call(FILE *out, const Function *function)
@@ -102,13 +103,10 @@ static void write_prepare(FILE *out, const Physics *physics)
 
 char *model_source(const Model *model, Error *error)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out) {
-        (void)FAIL_MEMORY(error);
+    Writing writing;
+    if (!writing_open(&writing, error))
         return NULL;
-    }
+    FILE *out = writing.out;
     /* The name lands in a string of C, where only plain characters are safe. */
     fputs("#line 1 \"", out);
     for (const char *c = model->name; *c; c++)
@@ -120,9 +118,5 @@ char *model_source(const Model *model, Error *error)
     if (model->physics->sets[SET_PREPARE].count)
         write_prepare(out, model->physics);
     fputs("#include \"kernels/average.h\"\n", out);
-    if (fclose(out) == 0)
-        return text;
-    free(text);
-    (void)FAIL_MEMORY(error);
-    return NULL;
+    return writing_close(&writing, true, error);
 }

@@ -120,8 +120,7 @@ static Station *open_station(Stations *stations, const DeviceInfo *info, Error *
     Station *station = malloc(sizeof *station);
     if (!station) {
         device_close(device);
-        (void)FAIL_MEMORY(error);
-        return NULL;
+        return FAIL_MEMORY_NULL(error);
     }
     *station = (Station){.device = device, .info = device_info(device), .next = stations->open};
     return stations->open = station;
@@ -133,11 +132,9 @@ static Station *open_choice(Stations *stations, DeviceChoice choice, bool gpu_on
     DeviceInfo infos[DEVICES_MAX];
     const size_t count = devices_list(choice.backend, stations->threads, infos);
     size_t number = choice.numbered && !infos[0].absent[0] ? choice.number : 0;
-    if (number >= count) {
-        error_set(error, ERROR_USAGE, "there is no %s:%zu; `sascope devices` lists them",
-                  backend_name(choice.backend), number);
-        return NULL;
-    }
+    if (number >= count)
+        return FAIL_NULL(error, ERROR_USAGE, "there is no %s:%zu; `sascope devices` lists them",
+                         backend_name(choice.backend), number);
     for (size_t i = count; !choice.numbered && i-- > 0;)
         if (infos[i].is_gpu)
             number = i;
@@ -167,7 +164,7 @@ static Station *open_best(Stations *stations, Error *error)
         if (station && station_trust(station, DTYPE_SINGLE, error))
             return station;
         if (error->kind != ERROR_NONE)
-            snprintf(stations->why_chosen, NOTE_SIZE, "%.*s", (int)strcspn(error->text, "\n"),
+            snprintf(stations->why_chosen, NOTE_SIZE, "%.*s", error_cause_length(error),
                      error->text);
     }
     Station *station = open_choice(stations, (DeviceChoice){.backend = BACKEND_CPU}, false, error);

@@ -280,10 +280,8 @@ static void free_worker(Worker *worker)
 Worker *worker_start(unsigned threads, Error *error)
 {
     Worker *worker = calloc(1, sizeof *worker);
-    if (!worker) {
-        error_set(error, ERROR_COMPUTE, "out of memory");
-        return NULL;
-    }
+    if (!worker)
+        return FAIL_MEMORY_NULL(error);
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->work, NULL);
     worker->signal = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "compute/base/writing.h"
+
 enum {
     ROWS_MAX = 1024,
     GROUP_MAX = 256,
@@ -45,26 +47,18 @@ FftTile fft_tile(const DeviceInfo *info, Dtype dtype, FftLimits limits)
 
 char *fft_source(const FftSpec *spec, FftTile tile, Error *error)
 {
-    char *source = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&source, &size);
-    if (!out) {
-        (void)FAIL_MEMORY(error);
+    Writing writing;
+    if (!writing_open(&writing, error))
         return NULL;
-    }
+    FILE *out = writing.out;
     fprintf(out,
             "#define TILE_ROWS %zu\n#define TILE_WIDTH %zu\n#define TILE_RUN %zu\n"
             "#define TILE_PAD %d\n"
             "#include \"kernels/fft/pass.h\"\n#include \"kernels/fft/complex.h\"\n",
             tile.rows, tile.width, tile.on_cpu ? tile.width : 1, !tile.on_cpu);
-    bool done = chains_write(&spec->input, &spec->output, spec->dtype, out, error);
+    const bool done = chains_write(&spec->input, &spec->output, spec->dtype, out, error);
     fputs("#include \"kernels/fft/fft.h\"\n", out);
-    if (fclose(out) != 0 && done)
-        done = FAIL_MEMORY(error);
-    if (done)
-        return source;
-    free(source);
-    return NULL;
+    return writing_close(&writing, done, error);
 }
 
 bool fft_build(Fft *fft, const FftSpec *spec, Error *error)

@@ -32,10 +32,8 @@ bool workspace_take(Workspace *space, const Sample *sample, const Method *method
     if (!space->known || !holds(space, sample, method)) {
         space->known = false;
         space->report = (Report){0};
-        space->sample = *sample;
+        space->sample = sample_unscaled(sample);
         space->models = sample->composite->hash;
-        space->sample.settings[PARAMETER_SCALE].value = 1;
-        space->sample.settings[PARAMETER_BACKGROUND].value = 0;
     }
     space->method = *method;
     return true;

@@ -297,22 +297,13 @@ static bool blur_rings(const Measurement *measurement, Spoke *spoke, double *val
     return done;
 }
 
-static bool gives_rings(const Sample *sample)
-{
-    const Composite *composite = sample->composite;
-    for (size_t i = 0; i < composite->component_count; i++)
-        if (composite->components[i].form->oriented || composite->components[i].form->has_pattern)
-            return false;
-    return !sample_is_magnetic(sample);
-}
-
 bool blur_pixels(const Measurement *measurement, Source source, const Ideal *ideal, double *values,
                  Error *error)
 {
     const Resolution *resolution = &measurement->resolution;
     bool followed = false;
     if (measurement->count >= MANY_PIXELS && !resolution->sigma && !resolution->across &&
-        gives_rings(ideal->sample)) {
+        sample_gives_rings(ideal->sample)) {
         Spoke spoke = {resolution->pinhole, source, ideal};
         if (!blur_rings(measurement, &spoke, values, &followed, error))
             return false;

@@ -174,16 +174,6 @@ static bool evaluate_scattered(void *context, Points points, double *values, Err
                              scattered->scattering, points, values, ideal->report, error);
 }
 
-/* Fringes that rounding has moved a little still have the same integral. */
-static void drop_fringe_notes(Notes *notes)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < notes->count; i++)
-        if (!strstr(notes->text[i], "precision is lost in fringes"))
-            memmove(notes->text[kept++], notes->text[i], NOTE_SIZE);
-    notes->count = kept;
-}
-
 /* The integrals are linear, so they are remembered for a scale of 1 and no background. */
 static bool measure_integrals(Instrument *instrument, const Sample *sample, const Method *method,
                               const Measurement *measurement, double *values, Report *report,
@@ -191,9 +181,7 @@ static bool measure_integrals(Instrument *instrument, const Sample *sample, cons
 {
     if (!check_numbers(measurement, error))
         return false;
-    Sample unit = *sample;
-    unit.settings[PARAMETER_SCALE].value = 1;
-    unit.settings[PARAMETER_BACKGROUND].value = 0;
+    Sample unit = sample_unscaled(sample);
     Memory *memory = memories_recall(&instrument->memories, &unit, method, measurement);
     if (!memory)
         return FAIL_MEMORY(error);
@@ -204,7 +192,7 @@ static bool measure_integrals(Instrument *instrument, const Sample *sample, cons
         !resolve(&memory->smear, measurement, (Source){evaluate_scattered, &scattered}, &ideal,
                  memory->values, error))
         return false;
-    drop_fringe_notes(&memory->report.notes);
+    notes_drop(&memory->report.notes, NOTE_FRINGES);
     memory->known = true;
     double scale = sample->settings[PARAMETER_SCALE].value;
     double background =

@@ -39,6 +39,9 @@ typedef struct {
     size_t order;    /* 0 for all orders of scattering; k for the k-th alone */
 } Measurement;
 
+/* |q| of a point, or its length. */
+double measurement_position(const Measurement *measurement, size_t point);
+
 enum { MEASUREMENT_ARRAYS = 7 };
 
 /* The addresses of its array members, for code that treats them alike. */

@@ -91,10 +91,8 @@ static const Block *block_of(Job *job, Panel *panel, Error *error)
         if (!method_proceed(job->ideal->method, done, error))
             return NULL;
     }
-    if (!job->scratch && !(job->scratch = malloc(block_bytes(integrals->count)))) {
-        error_set(error, ERROR_COMPUTE, "out of memory");
-        return NULL;
-    }
+    if (!job->scratch && !(job->scratch = malloc(block_bytes(integrals->count))))
+        return FAIL_MEMORY_NULL(error);
     weigh_block(job, panel, job->scratch);
     job->unwatched += job->scratch->count;
     size_t bytes = block_bytes(job->scratch->count);

@@ -1,6 +1,14 @@
 /* Parts of a measurement. */
 #include "compute/instrument/instrument.h"
 
+#include <math.h>
+
+double measurement_position(const Measurement *measurement, size_t point)
+{
+    const double x = measurement->x[point];
+    return measurement->y ? hypot(x, measurement->y[point]) : fabs(x);
+}
+
 void measurement_arrays(Measurement *measurement, const double **arrays[MEASUREMENT_ARRAYS])
 {
     Resolution *resolution = &measurement->resolution;

@@ -55,16 +55,6 @@ double orders_remainder(double before, double last)
     return last < 0.9 * before ? last * last / (before - last) : INFINITY;
 }
 
-static bool gives_rings(const Sample *sample)
-{
-    for (size_t i = 0; i < sample->composite->component_count; i++) {
-        const Model *form = sample->composite->components[i].form;
-        if (form->oriented || form->has_pattern)
-            return false;
-    }
-    return !sample_is_magnetic(sample);
-}
-
 static bool check_scattering(Scattering scattering, Error *error)
 {
     if (!(scattering.probability >= 0 && scattering.probability < 1))
@@ -90,14 +80,14 @@ static bool add_orders(Multiple *multiple, const Sample *sample, const Method *m
         return FAIL_MEMORY(error);
     bool done = true;
     if (orders.lambda > 0) {
-        const bool rings = !points.y || gives_rings(sample);
+        const bool rings = !points.y || sample_gives_rings(sample);
         Workspace *space = rings ? &multiple->rings.space : &multiple->pattern.space;
         done =
             workspace_take(space, sample, method, error) &&
             (rings ? rings_evaluate(&multiple->rings, orders, points, values, higher, error)
                    : pattern_evaluate(&multiple->pattern, orders, points, values, higher, error));
-        for (size_t i = 0; done && report && i < space->report.notes.count; i++)
-            notes_add(&report->notes, "%s", space->report.notes.text[i]);
+        if (done && report)
+            notes_merge(&report->notes, &space->report.notes);
     }
     for (size_t i = 0; done && i < points.count; i++)
         values[i] = higher[i] + (scattering.order ? 0 : values[i]);
@@ -109,9 +99,7 @@ bool multiple_evaluate(Multiple *multiple, const Sample *sample, const Method *m
                        Scattering scattering, Points points, double *intensity, Report *report,
                        Error *error)
 {
-    Sample unit = *sample;
-    unit.settings[PARAMETER_SCALE].value = 1;
-    unit.settings[PARAMETER_BACKGROUND].value = 0;
+    Sample unit = sample_unscaled(sample);
     if (!check_scattering(scattering, error) ||
         !engine_evaluate(multiple->rings.space.engine, &unit, method, points, intensity, report,
                          error))

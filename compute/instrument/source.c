@@ -30,18 +30,11 @@ double ideal_floor(const Ideal *ideal)
     return ideal->method->dtype >= DTYPE_DOUBLE ? 1e-150 : 1e-32;
 }
 
-bool method_proceed(const Method *method, double done, Error *error)
-{
-    return !method->watch || method->watch(method->watch_context, done) ||
-           FAIL(error, ERROR_CANCELLED, "cancelled");
-}
-
 void report_add(Report *to, const Report *from)
 {
     memcpy(to->device, from->device, sizeof to->device);
     memcpy(to->bodies, from->bodies, sizeof to->bodies);
     to->backend = from->backend;
     to->dtype = from->dtype > to->dtype ? from->dtype : to->dtype;
-    for (size_t i = 0; i < from->notes.count; i++)
-        notes_add(&to->notes, "%s", from->notes.text[i]);
+    notes_merge(&to->notes, &from->notes);
 }

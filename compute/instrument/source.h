@@ -25,8 +25,5 @@ double ideal_tolerance(const Ideal *ideal);
 /* Intensities below this have lost their digits in that precision. */
 double ideal_floor(const Ideal *ideal);
 
-/* Asks the method's watch, whether to go on. The engine asks only within a long evaluation. */
-bool method_proceed(const Method *method, double done, Error *error);
-
 /* Adds the report of a result that was remembered. */
 void report_add(Report *to, const Report *from);

@@ -19,14 +19,6 @@ static bool is_relative_width(const Sample *sample, Slot slot)
     return slot.field == FIELD_WIDTH && parameter_of(sample, slot)->role != ROLE_ANGLE;
 }
 
-static const char *unit_of(const Sample *sample, Slot slot)
-{
-    if (slot.field == FIELD_VALUE ||
-        (slot.field == FIELD_WIDTH && !is_relative_width(sample, slot)))
-        return parameter_of(sample, slot)->unit;
-    return "";
-}
-
 /* The names that the slot's values 0, 1, ... go by. Gives how many there are. */
 static size_t names_of(const Sample *sample, Slot slot, const char *const **names)
 {
@@ -49,8 +41,7 @@ static bool blame(const Sample *sample, Slot slot, Error *error)
 static size_t find_tie(const Sample *sample, Slot slot)
 {
     size_t i = 0;
-    while (i < sample->tie_count && (sample->ties[i].slot.parameter != slot.parameter ||
-                                     sample->ties[i].slot.field != slot.field))
+    while (i < sample->tie_count && !slot_equal(sample->ties[i].slot, slot))
         i++;
     return i;
 }
@@ -83,10 +74,9 @@ typedef struct {
 static double *look_up(void *context, const char *name, Error *error)
 {
     Reading *reading = context;
-    if (reading->count == FORMULA_INPUTS_MAX) {
-        error_set(error, ERROR_USAGE, "a formula may name at most %d values", FORMULA_INPUTS_MAX);
-        return NULL;
-    }
+    if (reading->count == FORMULA_INPUTS_MAX)
+        return FAIL_NULL(error, ERROR_USAGE, "a formula may name at most %d values",
+                         FORMULA_INPUTS_MAX);
     Slot *slot = &reading->slots[reading->count];
     if (!slot_find(reading->sample->composite, name, slot, error))
         return NULL;
@@ -99,7 +89,7 @@ static bool read_formula(const Sample *sample, Slot slot, const char *text, Read
 {
     char expanded[QUANTITY_TEXT_SIZE];
     *reading = (Reading){.sample = sample};
-    if (!quantity_expand(text, unit_of(sample, slot), expanded, error))
+    if (!quantity_expand(text, slot_unit(sample->composite, slot), expanded, error))
         return blame(sample, slot, error);
     Formula *formula = formula_compile(expanded, look_up, reading, error);
     if (!formula)
@@ -264,13 +254,6 @@ bool assign_slot(Sample *sample, Slot slot, const char *text, Error *error)
 {
     Sample changed = *sample;
     return put_text(&changed, slot, text, error) && commit(sample, &changed, error);
-}
-
-bool assign_named(Sample *sample, const char *name, const char *text, Error *error)
-{
-    Slot slot;
-    return slot_find(sample->composite, name, &slot, error) &&
-           assign_slot(sample, slot, text, error);
 }
 
 bool assign_words(Sample *sample, size_t count, const char *const *words, Error *error)

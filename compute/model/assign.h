@@ -9,7 +9,6 @@
  * distribution, a material for an SLD ("SiO2@2.2"), or a formula. A formula that names other
  * parameters ties the slot to them; anything else unties it. */
 bool assign_slot(Sample *sample, Slot slot, const char *text, Error *error);
-bool assign_named(Sample *sample, const char *name, const char *text, Error *error);
 
 /* Words of the form NAME=VALUE, as one change: the last word for a name wins, and a tie sees the
  * values that later words set. */

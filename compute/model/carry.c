@@ -56,7 +56,7 @@ static bool rename_formula(const Composite *to, const Composite *from, const int
     for (Token token = token_at(formula); token.kind != TOKEN_END;
          token = token_at(token.start + token.length)) {
         char word[TIE_SIZE];
-        snprintf(word, sizeof word, "%.*s", (int)token.length, token.start);
+        token_copy(token, word, sizeof word);
         Slot slot;
         Error not_a_name;
         if (token.kind == TOKEN_NAME && slot_find(from, word, &slot, &not_a_name)) {

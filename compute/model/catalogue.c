@@ -1,6 +1,5 @@
 #include "compute/model/catalogue.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,34 +49,24 @@ static const Entry *find_entry(const Catalogue *catalogue, const char *name)
     return NULL;
 }
 
-static void add_entry(Catalogue *catalogue, const char *path, const char *text)
-{
-    Entry entry = {.text = text};
-    if (!text_ends(path, ".c") || catalogue->count == ENTRIES_MAX)
-        return;
-    name_of(path, entry.name);
-    if (entry.name[0] && entry.name[0] != '.' && !strpbrk(entry.name, "+*@ ") &&
-        !find_entry(catalogue, entry.name))
-        catalogue->entries[catalogue->count++] = entry;
-}
-
 Catalogue *catalogue_create(void)
 {
     Catalogue *catalogue = calloc(1, sizeof *catalogue);
     if (!catalogue)
         return NULL;
     for (const Embedded *file = embedded_files; file->path; file++)
-        if (text_starts(file->path, "models/"))
-            add_entry(catalogue, file->path, file->text);
-    char folder[PATH_MAX];
-    struct dirent **files = NULL;
-    const int count =
-        user_path(FOLDER_DATA, "models", folder) ? scandir(folder, &files, NULL, alphasort) : 0;
-    for (int i = 0; i < count; i++) {
-        add_entry(catalogue, files[i]->d_name, NULL);
-        free(files[i]);
-    }
-    free(files);
+        if (text_starts(file->path, "models/") && text_ends(file->path, ".c")) {
+            Entry *entry = &catalogue->entries[catalogue->count++];
+            name_of(file->path, entry->name);
+            entry->text = file->text;
+        }
+
+    char names[ENTRIES_MAX][USER_NAME_SIZE];
+    const size_t count =
+        user_names(FOLDER_DATA, "models", ".c", names, 0, ENTRIES_MAX - catalogue->count);
+    for (size_t i = 0; i < count; i++)
+        if (!strpbrk(names[i], "+*@ ") && !find_entry(catalogue, names[i]))
+            text_copy(catalogue->entries[catalogue->count++].name, NAME_SIZE, names[i]);
     return catalogue;
 }
 
@@ -119,10 +108,8 @@ static const Model *parse_once(Catalogue *catalogue, const char *name, const cha
             return model;
     }
     Parsed *parsed = malloc(sizeof *parsed);
-    if (!parsed) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!parsed)
+        return FAIL_MEMORY_NULL(error);
     *parsed = (Parsed){model_parse(name, path, text, error), catalogue->models};
     if (!parsed->model) {
         free(parsed);
@@ -140,10 +127,8 @@ static bool is_file(const char *path)
 
 static const Model *read_model(Catalogue *catalogue, const char *path, Error *error)
 {
-    if (!is_file(path)) {
-        error_set(error, ERROR_INPUT, "there is no model file %s", path);
-        return NULL;
-    }
+    if (!is_file(path))
+        return FAIL_NULL(error, ERROR_INPUT, "there is no model file %s", path);
     char name[NAME_SIZE];
     name_of(path, name);
     char *text = file_read(path, MODEL_FILE_MAX, NULL, error);
@@ -163,11 +148,9 @@ const Model *catalogue_model(Catalogue *catalogue, const char *name, Error *erro
     snprintf(file, sizeof file, "models/%s.c", name);
     if (!strchr(name, '/') && user_path(FOLDER_DATA, file, path) && is_file(path))
         return read_model(catalogue, path, error);
-    if (text_ends(name, ".py")) {
-        error_set(error, ERROR_USAGE, "%s is a SasView plug-in; a sascope model is a .c file",
-                  name);
-        return NULL;
-    }
+    if (text_ends(name, ".py"))
+        return FAIL_NULL(error, ERROR_USAGE,
+                         "%s is a SasView plug-in; a sascope model is a .c file", name);
     Nearest nearest = {.word = name};
     for (size_t i = 0; i < catalogue->count; i++)
         nearest_offer(&nearest, catalogue->entries[i].name);
@@ -253,10 +236,8 @@ static bool same_models(const Composite *a, const Composite *b)
 const Composite *catalogue_compose(Catalogue *catalogue, const char *expression, Error *error)
 {
     Composed *fresh = calloc(1, sizeof *fresh);
-    if (!fresh) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!fresh)
+        return FAIL_MEMORY_NULL(error);
     const Composed *found = NULL;
     if (read_expression(catalogue, expression, &fresh->composite, error)) {
         found = catalogue->composites;

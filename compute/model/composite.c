@@ -14,6 +14,23 @@ int composite_find(const Composite *composite, const char *name)
     return -1;
 }
 
+const Model *composite_model(const Composite *composite, size_t n)
+{
+    for (size_t i = 0; i < composite->component_count; i++) {
+        const Component *part = &composite->components[i];
+        if (n-- == 0)
+            return part->form;
+        if (part->structure && n-- == 0)
+            return part->structure;
+    }
+    return NULL;
+}
+
+bool composite_is_structure(const Composite *composite)
+{
+    return composite->component_count == 1 && composite->components[0].form->kind == KIND_STRUCTURE;
+}
+
 static Parameter plain(const char *name, const char *unit, double initial, double lower,
                        double upper, Role role, const char *about)
 {
@@ -181,7 +198,7 @@ static void add_magnetism(Composite *composite, int owner)
 bool composite_complete(Composite *composite, Error *error)
 {
     const Model *first = composite->components[0].form;
-    const bool bare = composite->component_count == 1 && first->kind == KIND_STRUCTURE;
+    const bool bare = composite_is_structure(composite);
     const Parameter common[] = {
         plain("scale", "", 1, 0, INFINITY, ROLE_SCALE,
               "Overall scale; for particles without S(q), their volume fraction"),

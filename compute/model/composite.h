@@ -42,3 +42,8 @@ bool composite_complete(Composite *composite, Error *error);
 
 /* The parameter's index, or -1. */
 int composite_find(const Composite *composite, const char *name);
+
+/* The n-th of its models, from 0, structure factors included; NULL past the last. */
+const Model *composite_model(const Composite *composite, size_t n);
+/* Whether it is a structure factor alone, so that its curve is S(q). */
+bool composite_is_structure(const Composite *composite);

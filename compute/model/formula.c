@@ -96,7 +96,7 @@ static bool define_inputs(muParserHandle_t parser, const char *text, FormulaLook
         if (token.kind != TOKEN_NAME || token_is(token, "pi") || token_is(token_after(token), "("))
             continue;
         char name[FORMULA_LENGTH_MAX + 1];
-        snprintf(name, sizeof name, "%.*s", (int)token.length, token.start);
+        token_copy(token, name, sizeof name);
         double *value = lookup(context, name, error);
         if (!value)
             return false;

@@ -294,7 +294,7 @@ static bool keep_formula(Header *header, const char **to, const char *formula)
 {
     for (Token token = token_at(formula); token.kind != TOKEN_END; token = token_after(token)) {
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%.*s", (int)token.length, token.start);
+        token_copy(token, name, sizeof name);
         model_add_sums(header->model, name);
     }
     return keep(header, to, formula);
@@ -404,7 +404,7 @@ static char *give_line(char *line, int size, void *context)
     if (header->failed || header->next >= header->end)
         return NULL;
     const char *start = header->next, *stop = start + strcspn(start, "\r\n");
-    header->next = stop + (text_starts(stop, "\r\n") ? 2 : 1);
+    header->next = text_next_line(stop);
     header->line++;
     header->indented = *start == ' ' || *start == '\t';
     const int length = (int)((stop < header->end ? stop : header->end) - start);
@@ -436,9 +436,7 @@ bool header_parse(Model *model, Error *error)
                     "a model file starts with a /* comment */ that holds [model]");
     if (header.end - header.next > HEADER_MAX)
         return FAIL(error, ERROR_INPUT, "the header is over %d KiB", HEADER_MAX >> 10);
-    for (const char *c = model->source; c < header.next; c++)
-        header.line += *c == '\n';
-    const int lines_before = header.line;
+    const int lines_before = header.line = text_line_at(model->source, header.next) - 1;
     model->physics->terms = 1;
     const int bad_line = ini_parse_stream(give_line, &header, take_line, &header);
     finish_entry(&header);

@@ -72,7 +72,7 @@ Inputs formula_inputs(const Model *model, const char *formula)
         if (token.kind != TOKEN_NAME)
             continue;
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%.*s", (int)token.length, token.start);
+        token_copy(token, name, sizeof name);
         const int parameter = model_find(model, name), derived = physics_find(model->physics, name);
         if (parameter >= 0)
             inputs.parameters |= UINT64_C(1) << parameter;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "compute/base/text.h"
+#include "compute/base/token.h"
 
 typedef struct {
     const char *spelling;
@@ -35,11 +36,6 @@ static const struct {
     {"", "^-1", "1/Ang", -1}, {"", "⁻¹", "1/Ang", -1},
 };
 
-static bool in_name(char letter)
-{
-    return isalnum((unsigned char)letter) || letter == '_';
-}
-
 typedef struct {
     size_t length; /* 0 if there is no unit */
     const char *unit;
@@ -50,7 +46,7 @@ static void offer(Match *best, const char *text, const char *spelling, const cha
                   double factor)
 {
     const size_t length = strlen(spelling);
-    if (length > best->length && text_starts(text, spelling) && !in_name(text[length]))
+    if (length > best->length && text_starts(text, spelling) && !token_in_name(text[length]))
         *best = (Match){length, unit, factor};
 }
 
@@ -116,8 +112,8 @@ bool quantity_expand(const char *text, const char *unit, char formula[QUANTITY_T
                 return fail_unit(text, unit, error);
             if (match.length) /* 15 digits, so that 0.07nm is 0.7 */
                 snprintf(piece, sizeof piece, "%.15g", value * match.factor);
-        } else if (in_name(*at)) {
-            while (in_name(*end))
+        } else if (token_in_name(*at)) {
+            while (token_in_name(*end))
                 end++;
         }
         const size_t length = piece[0] ? strlen(piece) : (size_t)(end - at);

@@ -18,6 +18,14 @@ void sample_init(Sample *sample, const Composite *composite)
         sample->settings[i].value = composite->parameters[i].initial;
 }
 
+Sample sample_unscaled(const Sample *sample)
+{
+    Sample unscaled = *sample;
+    unscaled.settings[PARAMETER_SCALE].value = 1;
+    unscaled.settings[PARAMETER_BACKGROUND].value = 0;
+    return unscaled;
+}
+
 bool setting_equal(const Setting *a, const Setting *b)
 {
     return a->value == b->value && a->spread.width == b->spread.width &&
@@ -27,8 +35,7 @@ bool setting_equal(const Setting *a, const Setting *b)
 
 static bool tie_equal(const Tie *a, const Tie *b)
 {
-    return a->slot.parameter == b->slot.parameter && a->slot.field == b->slot.field &&
-           strcmp(a->formula, b->formula) == 0;
+    return slot_equal(a->slot, b->slot) && strcmp(a->formula, b->formula) == 0;
 }
 
 bool sample_equal(const Sample *a, const Sample *b)
@@ -71,6 +78,14 @@ void slot_limits(const Composite *composite, Slot slot, double *lower, double *u
     };
     *lower = limits[slot.field][0];
     *upper = limits[slot.field][1];
+}
+
+const char *slot_unit(const Composite *composite, Slot slot)
+{
+    const Parameter *parameter = &composite->parameters[slot.parameter];
+    const bool own =
+        slot.field == FIELD_VALUE || (slot.field == FIELD_WIDTH && parameter->role == ROLE_ANGLE);
+    return own ? parameter->unit : "";
 }
 
 static bool must_be_whole(const Composite *composite, Slot slot)
@@ -205,6 +220,26 @@ bool sample_is_magnetic(const Sample *sample)
         i += 2; /* its two angles */
     }
     return false;
+}
+
+bool sample_gives_rings(const Sample *sample)
+{
+    const Composite *composite = sample->composite;
+    for (size_t i = 0; i < composite->component_count; i++)
+        if (composite->components[i].form->oriented || composite->components[i].form->has_pattern)
+            return false;
+    return !sample_is_magnetic(sample);
+}
+
+double sample_longest(const Sample *sample, size_t component)
+{
+    const Composite *composite = sample->composite;
+    double longest = 0;
+    for (size_t i = 0; i < composite->parameter_count; i++)
+        if (composite->owner[i] == (int)component &&
+            strcmp(composite->parameters[i].unit, "Ang") == 0 && sample_uses(sample, i))
+            longest = fmax(longest, sample->settings[i].value);
+    return longest;
 }
 
 static bool check_model(const Model *model, const Setting *settings, Notes *notes, Error *error)

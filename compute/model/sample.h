@@ -20,6 +20,11 @@ typedef struct {
     Field field;
 } Slot;
 
+static inline bool slot_equal(Slot a, Slot b)
+{
+    return a.parameter == b.parameter && a.field == b.field;
+}
+
 /* A number that follows others, such as length = 2*radius. */
 typedef struct {
     Slot slot;
@@ -37,6 +42,9 @@ typedef struct {
 /* Default values, with no spread and no ties. */
 void sample_init(Sample *sample, const Composite *composite);
 
+/* With a scale of 1 and no background. Ties are not followed. */
+Sample sample_unscaled(const Sample *sample);
+
 bool setting_equal(const Setting *a, const Setting *b);
 bool sample_equal(const Sample *a, const Sample *b);
 
@@ -48,6 +56,9 @@ double sample_get(const Sample *sample, Slot slot);
 bool sample_put(Sample *sample, Slot slot, double value, Error *error);
 
 void slot_limits(const Composite *composite, Slot slot, double *lower, double *upper);
+
+/* As a Parameter spells it; "" for a relative width. */
+const char *slot_unit(const Composite *composite, Slot slot);
 
 enum { SLOT_NAME_SIZE = NAME_SIZE + 16 };
 
@@ -62,6 +73,10 @@ bool sample_uses(const Sample *sample, size_t parameter);
 
 /* Whether any magnetisation is not zero. */
 bool sample_is_magnetic(const Sample *sample);
+/* Whether its detector pattern depends on |q| alone. */
+bool sample_gives_rings(const Sample *sample);
+/* The largest of a component's values in Ang that are in use; 0 if it has none. */
+double sample_longest(const Sample *sample, size_t component);
 
 /* Checks the models' validity rules at the central values, and adds their warnings to `notes`
  * (may be NULL). Takes about 0.1 ms. The engine makes the same check. */

@@ -96,13 +96,13 @@ static bool add_function(Model *model, SetKind set, Token name, Error *error)
     if (physics->sets[set].count++ == most)
         return FAIL(error, ERROR_INPUT, "one function too many: at most %zu of this sort", most);
     Function *function = &physics->functions[physics->function_count++];
-    snprintf(function->name, sizeof function->name, "%.*s", (int)name.length, name.start);
+    token_copy(name, function->name, sizeof function->name);
     char argument[NAME_SIZE] = "void";
     bool is_list = false;
     for (Token token = token_after(token_after(name)); token.kind; token = token_after(token)) {
         if (token.kind == TOKEN_NAME) {
             is_list |= token_is(token, "list");
-            snprintf(argument, sizeof argument, "%.*s", (int)token.length, token.start);
+            token_copy(token, argument, sizeof argument);
         } else if (token_is(token, ",") || token_is(token, ")")) {
             if (strcmp(argument, "void") != 0 &&
                 !bind(model, set, argument, is_list, function, error))
@@ -142,10 +142,8 @@ static bool add_set(Model *model, SetKind set, const char *stem, Error *error)
         if (depth || !typed || !is_named(token, stem, set <= SET_POWDER) ||
             !token_is(token_after(token), "(") || add_function(model, set, token, error))
             continue;
-        int line = 1;
-        for (const char *c = model->source; c < token.start; c++)
-            line += *c == '\n';
-        error_prefix(error, "line %d: %.*s: ", line, (int)token.length, token.start);
+        error_prefix(error, "line %d: %.*s: ", text_line_at(model->source, token.start),
+                     (int)token.length, token.start);
         return false;
     }
     return true;

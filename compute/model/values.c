@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compute/base/text.h"
+
 typedef struct {
     Values *values;
     size_t visible; /* a derived value sees only those before it */
@@ -34,9 +36,7 @@ static bool compile(Values *values, size_t visible, const char *text, Formula **
         return true;
     const Model *model = values->model;
     const char *place = memmem(model->source, strlen(model->source), text, strnlen(text, 40));
-    int line = 1;
-    for (const char *c = model->source; place && c < place; c++)
-        line += *c == '\n';
+    const int line = place ? text_line_at(model->source, place) : 1;
     error_prefix(error, "%s: line %d: ", model->path ? model->path : model->name, line);
     error->kind = ERROR_INPUT;
     return false;
@@ -45,10 +45,8 @@ static bool compile(Values *values, size_t visible, const char *text, Formula **
 Values *values_create(const Model *model, Error *error)
 {
     Values *values = calloc(1, sizeof *values);
-    if (!values) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!values)
+        return FAIL_MEMORY_NULL(error);
     values->model = model;
     const Physics *physics = model->physics;
     const size_t all = physics->derived_count;

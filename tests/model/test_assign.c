@@ -139,10 +139,11 @@ static void ties_follow_in_any_order(void **state)
     assert_done(assign_follow(&sample, &error), &error);
     assert_near(get(&sample, "length"), 400, 0);
 
-    assert_false(assign_named(&sample, "radius", "55", &error)); /* a negative length */
+    assert_false(
+        assign_words(&sample, 1, (const char *[]){"radius=55"}, &error)); /* a negative length */
     assert_near(get(&sample, "radius"), 100, 0);
 
-    assert_done(assign_named(&sample, "thickness", "11", &error), &error);
+    assert_done(assign_words(&sample, 1, (const char *[]){"thickness=11"}, &error), &error);
     assert_null(assign_tie(&sample, slot_of(&sample, "thickness")));
     assert_near(get(&sample, "length"), 10, 0);
     assert_done(assign_reset(&sample, slot_of(&sample, "length"), &error), &error);

@@ -135,7 +135,7 @@ static void any_bytes_give_printable_cells(void **state)
 static void built_in_themes_tell_curves_and_the_selection_apart(void **state)
 {
     (void)state;
-    char names[THEMES_MAX][THEME_NAME_SIZE];
+    char names[THEMES_MAX][USER_NAME_SIZE];
     const size_t count = theme_names(names);
     assert_true(count >= 5);
     for (size_t i = 0; i < count; i++) {

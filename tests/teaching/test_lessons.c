@@ -49,7 +49,7 @@ static size_t check_step(Screen *screen, const Lesson *lesson, size_t step)
 static void every_lesson_shows_what_it_says(void **state)
 {
     (void)state;
-    char names[LESSONS_MAX][LESSON_NAME_SIZE];
+    char names[LESSONS_MAX][USER_NAME_SIZE];
     const size_t count = lesson_names(names);
     assert_true(count >= 8);
     Screen *screen = screen_start(80, 24, "sphere");

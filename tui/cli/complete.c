@@ -27,10 +27,7 @@ static void offer(Typed typed, const char *candidate, const char *ending)
 /* Keeps the word up to the last of these characters. */
 static Typed after(const char *word, const char *marks)
 {
-    size_t kept = strlen(word);
-    while (kept && !strchr(marks, word[kept - 1]))
-        kept--;
-    return (Typed){word, kept};
+    return (Typed){word, text_through(word, marks)};
 }
 
 static void offer_slots(Typed typed, const Composite *composite, const char *ending)
@@ -65,7 +62,7 @@ static void offer_values(const char *option, const char *word, const Composite *
         for (QUnit unit = Q_UNIT_ANGSTROM; unit <= Q_UNIT_NANOMETRE; unit++)
             offer(after(word, "="), q_unit_name(unit), "");
     if (text_starts(option, "--theme")) {
-        char names[THEMES_MAX][THEME_NAME_SIZE];
+        char names[THEMES_MAX][USER_NAME_SIZE];
         for (size_t i = 0, count = theme_names(names); i < count; i++)
             offer(typed, names[i], "");
     }
@@ -104,7 +101,7 @@ static void offer_words(Catalogue *catalogue, size_t count, const char *const *w
                 offer((Typed){word, word[1] ? 2 : 1}, word[1] ? "" : "-",
                       option_infos[option].name);
     } else if (subcommand->action == lessons_main) {
-        char names[LESSONS_MAX][LESSON_NAME_SIZE];
+        char names[LESSONS_MAX][USER_NAME_SIZE];
         for (size_t i = 0, lessons = lesson_names(names); i < lessons; i++)
             offer((Typed){word, 0}, names[i], "");
     } else if (at < count) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tui/plot/glyphs.h"
+#include "tui/plot/grid.h"
 
 typedef struct {
     FILE *out;
@@ -122,21 +123,19 @@ static void write_small_print(const Page *page, const Model *model)
 static void each_model(const Page *page, const Composite *composite,
                        void (*write)(const Page *, const Model *))
 {
-    const Model *models[2 * COMPONENTS_MAX];
-    size_t count = 0;
-    for (size_t i = 0; i < 2 * composite->component_count; i++) {
-        const Component *component = &composite->components[i / 2];
-        const Model *model = i % 2 ? component->structure : component->form;
-        for (size_t seen = 0; seen < count; seen++)
-            model = models[seen] == model ? NULL : model;
-        if (model)
-            write(page, models[count++] = model);
+    const Model *model;
+    for (size_t n = 0; (model = composite_model(composite, n)); n++) {
+        size_t first = 0;
+        while (composite_model(composite, first) != model)
+            first++;
+        if (first == n)
+            write(page, model);
     }
 }
 
 void describe_write(const Composite *composite, int width, bool ascii, FILE *out)
 {
-    const Page page = {out, width < 20 ? 20 : width > 100 ? 100 : width, ascii};
+    const Page page = {out, within(width, 20, 100), ascii};
     each_model(&page, composite, write_story);
     write_parameters(&page, composite);
     each_model(&page, composite, write_small_print);

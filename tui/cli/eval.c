@@ -52,8 +52,7 @@ static bool compare(Run *run, const Method methods[2], Error *error)
                                   difference, &comparison, error);
     if (done) {
         Notes *notes = &comparison.reports[0].notes;
-        for (size_t i = 0; i < comparison.reports[1].notes.count; i++)
-            notes_add(notes, "%s", comparison.reports[1].notes.text[i]);
+        notes_merge(notes, &comparison.reports[1].notes);
         report_notes(run->options, notes);
         write_comparison(run, &comparison, values, difference);
     }

@@ -61,7 +61,7 @@ static bool add_free(const Sample *sample, const char *name, Fit *fit, Error *er
     if (!slot_find(sample->composite, name, &slot, error) || !fit_can_free(sample, slot, error))
         return false;
     for (size_t i = 0; i < fit->free_count; i++)
-        if (fit->free[i].parameter == slot.parameter && fit->free[i].field == slot.field)
+        if (slot_equal(fit->free[i], slot))
             return FAIL(error, ERROR_USAGE, "--free names %s twice", name);
     if (fit->free_count == FIT_FREE_MAX)
         return FAIL(error, ERROR_USAGE, "at most %d values can be free", FIT_FREE_MAX);

@@ -11,17 +11,14 @@
 #include "tui/cli/run.h"
 #include "tui/cli/subcommands.h"
 #include "tui/explorer/drive.h"
+#include "tui/plot/output.h"
 #include "tui/views/window.h"
 
 enum { PLOT_FILES_MAX = 12, COLUMNS_LEAST = 30, ROWS_LEAST = 8, SIDE_MAX = 1000 };
 
-typedef enum { FORMAT_TEXT, FORMAT_SVG, FORMAT_CSV } Format;
-
 typedef struct {
-    Format format;
-    int columns, rows;
-    bool ascii;
-    bool themed;
+    Output output;
+    char title[LABEL_SIZE];
     Theme theme;
     Figure figure; /* owns the heat map's numbers too */
     Heat heat;     /* drawn in its place, if it has values */
@@ -38,8 +35,8 @@ static bool parse_size(const char *text, Picture *picture, Error *error)
     if (!quantity_count(copy, "--size: the columns", COLUMNS_LEAST, SIDE_MAX, &columns, error) ||
         !quantity_count(cross + 1, "--size: the rows", ROWS_LEAST, SIDE_MAX, &rows, error))
         return false;
-    picture->columns = (int)columns;
-    picture->rows = (int)rows;
+    picture->output.columns = (int)columns;
+    picture->output.rows = (int)rows;
     return true;
 }
 
@@ -50,20 +47,19 @@ static bool parse_format(const char *path, Format *format, Error *error)
     for (size_t i = 0; i < COUNT_OF(foreign); i++)
         if (strcasecmp(ending, foreign[i]) == 0)
             return FAIL(error, ERROR_USAGE, "--output writes .svg, .csv or text, not %s", ending);
-    if (strcasecmp(ending, ".svg") == 0)
-        *format = FORMAT_SVG;
-    else if (strcasecmp(ending, ".csv") == 0)
-        *format = FORMAT_CSV;
+    *format = output_format(path);
     return true;
 }
 
 static bool prepare(Picture *picture, const Options *options, Error *error)
 {
     const char *path = options->given[OPTION_OUTPUT], *size = options->given[OPTION_SIZE];
-    *picture = (Picture){
-        .columns = path ? 80 : report_width(), .rows = 24, .ascii = report_ascii(options)};
-    picture->themed = options->theme != NULL;
-    return (!path || parse_format(path, &picture->format, error)) &&
+    *picture = (Picture){.output = {.title = picture->title,
+                                    .theme = options->theme ? &picture->theme : NULL,
+                                    .columns = path ? 80 : report_width(),
+                                    .rows = 24,
+                                    .ascii = report_ascii(options)}};
+    return (!path || parse_format(path, &picture->output.format, error)) &&
            (!size || parse_size(size, picture, error)) &&
            (!options->theme || theme_load(&picture->theme, options->theme, error));
 }
@@ -120,7 +116,7 @@ static bool draw_detector(Picture *picture, const Run *run, Error *error)
                            .x = {"qx (Å⁻¹)", .range = {-edge, edge}},
                            .y = {"qy (Å⁻¹)", .range = {-edge, edge}},
                            .z = {"I (cm⁻¹)", .log = true}};
-    write_title(&run->sample, picture->heat.title);
+    write_title(&run->sample, picture->title);
     return true;
 }
 
@@ -173,7 +169,7 @@ static bool draw_curve(Picture *picture, Run *run, Error *error)
     memcpy(x, run->measurement.x, count * sizeof *x);
     memcpy(y, run->values, count * sizeof *y);
     gsl_sort2(x, 1, y, 1, count);
-    write_title(&run->sample, figure->title);
+    write_title(&run->sample, picture->title);
     label_axes(figure, run->measurement.axis);
     figure_add(figure, (Series){.x = x, .y = y, .count = count, .tone = TONE_CURVE}, "%s",
                run->file_count ? "model" : "");
@@ -186,21 +182,8 @@ static bool draw_curve(Picture *picture, Run *run, Error *error)
 static bool write_picture(const void *context, FILE *out, Error *error)
 {
     const Picture *picture = context;
-    const Figure *figure = &picture->figure;
-    const Heat *heat = picture->heat.values ? &picture->heat : NULL;
-    const Theme *theme = picture->themed ? &picture->theme : NULL;
-    bool done = true;
-    if (picture->format == FORMAT_SVG)
-        done = heat ? heat_write_svg(heat, theme, out) : figure_write_svg(figure, theme, out);
-    else if (picture->format == FORMAT_CSV && heat)
-        heat_write_csv(heat, out);
-    else if (picture->format == FORMAT_CSV)
-        figure_write_csv(figure, out);
-    else if (heat)
-        done = heat_write_text(heat, picture->columns, picture->rows, picture->ascii, out);
-    else
-        done = figure_write_text(figure, picture->columns, picture->rows, picture->ascii, out);
-    return done || FAIL_MEMORY(error);
+    return output_write(&picture->output, picture->heat.values ? NULL : &picture->figure,
+                        &picture->heat, out, error);
 }
 
 static bool deliver(const Picture *picture, const Options *options, Error *error)
@@ -242,8 +225,7 @@ static void take_snapshot(void *context, const Figure *figure, const Heat *heat)
         picture->figure = *figure;
     else
         picture->heat = *heat;
-    write_title(&snapshot->explorer->setup.sample,
-                figure ? picture->figure.title : picture->heat.title);
+    write_title(&snapshot->explorer->setup.sample, picture->title);
     snapshot->taken = true;
     snapshot->done = deliver(picture, snapshot->explorer->options, snapshot->error);
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "compute/base/files.h"
+#include "compute/base/writing.h"
 #include "tui/plot/glyphs.h"
 
 bool report_ascii(const Options *options)
@@ -70,13 +71,11 @@ int report_width(void)
 
 bool report_to_file(const char *path, Writer *writer, const void *context, Error *error)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&bytes, &size);
-    if (!out)
-        return FAIL_MEMORY(error);
-    bool done = writer(context, out, error) && (!ferror(out) || FAIL_MEMORY(error));
-    done = (fclose(out) == 0 || FAIL_MEMORY(error)) && done && file_write(path, bytes, size, error);
+    Writing writing;
+    if (!writing_open(&writing, error))
+        return false;
+    char *bytes = writing_close(&writing, writer(context, writing.out, error), error);
+    const bool done = bytes && file_write(path, bytes, writing.size, error);
     free(bytes);
     return done;
 }

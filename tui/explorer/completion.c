@@ -41,19 +41,10 @@ static void offer_after(Completion *completion, size_t kept, const char *name, c
     completion_offer(completion, candidate);
 }
 
-/* The length of the text up to and with the last of those characters. */
-static size_t length_through(const char *text, const char *marks)
-{
-    size_t length = strlen(text);
-    while (length && !strchr(marks, text[length - 1]))
-        length--;
-    return length;
-}
-
 static void offer_files(Completion *completion)
 {
     const char *start = completion->start, *home = getenv("HOME");
-    const size_t kept = length_through(start, "/");
+    const size_t kept = text_through(start, "/");
     const bool at_home = home && text_starts(start, "~/");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s%.*s.", at_home ? home : "", (int)kept - at_home,
@@ -80,12 +71,12 @@ void complete_slots(Explorer *explorer, void *state, Completion *completion)
 {
     (void)state;
     const Composite *composite = explorer->setup.sample.composite;
-    const char *typed = completion->start + length_through(completion->start, " =,+-*/^(");
+    const char *typed = completion->start + text_through(completion->start, " =,+-*/^(");
     const size_t kept = (size_t)(typed - completion->start);
     for (size_t i = 0; i < composite->parameter_count; i++) {
         const Parameter *parameter = &composite->parameters[i];
         /* The longer names that grow from a parameter's wait until they are begun. */
-        const size_t stem = length_through(parameter->name, "_");
+        const size_t stem = text_through(parameter->name, "_");
         if (parameter->role == ROLE_MAGNETIC && strlen(typed) < stem)
             continue;
         const bool spread = parameter->disperse && strlen(typed) > strlen(parameter->name);
@@ -99,7 +90,7 @@ void complete_slots(Explorer *explorer, void *state, Completion *completion)
 void complete_models(Explorer *explorer, void *state, Completion *completion)
 {
     (void)state;
-    const size_t kept = length_through(completion->start, "@+*");
+    const size_t kept = text_through(completion->start, "@+*");
     for (size_t i = 0; i < catalogue_count(explorer->catalogue); i++)
         offer_after(completion, kept, catalogue_name(explorer->catalogue, i), "");
     completion->files = completion->count == 0;

@@ -1,6 +1,8 @@
 /* What the files of this folder share. Features use explorer.h instead. */
 #pragma once
 
+#include <limits.h>
+
 #include "tui/explorer/drive.h"
 #include "tui/explorer/rows.h"
 
@@ -103,6 +105,7 @@ extern const Feature parameters_feature, models_feature, viewing_feature, method
     states_feature, general_feature;
 
 /* update.c */
+size_t view_index(const Explorer *explorer);
 void *view_state(const Explorer *explorer);
 /* The curve that the user is looking at. */
 const Curve *front_curve(const Explorer *explorer);
@@ -164,16 +167,14 @@ void prompt_handle(Explorer *explorer, Event event);
 void prompt_draw(Explorer *explorer, Grid *grid, Rect row, Rect above);
 void prompt_finish(void);
 
-/* talk.c */
+/* panel.c */
 /* Chooses the list row that a mouse press is on, if any. */
 bool event_row(Event event, Rect list, int top, int count, int *row);
 void panel_open(Explorer *explorer, Panel *panel);
 void panel_close(Explorer *explorer);
 /* How far a key or the wheel moves through a list that shows `page` lines; 0 if it does not. */
 int event_scroll(Event event, int page);
-/* `least` wins where the limits cross. */
-int within(int value, int least, int most);
-Rect rect_centred(Rect rect, int width, int height);
+
 /* The first line to show, as near to `top` as keeps line `at` in sight. */
 int scroll_to(int top, int at, int count, int height);
 /* A thumb on the right-hand edge of the box whose inside is `inside`. */
@@ -214,10 +215,21 @@ void model_chosen(Explorer *explorer);
 /* Reads the model's files again, keeping the values. A failure goes to Core.fault. */
 void model_reload(Explorer *explorer);
 
-/* states.c */
-bool state_is_file(const char *path);
+/* script.c */
+
+enum { SCRIPT_BYTES_MAX = 4 << 20 };
+/* Whether to go on after a line has failed. */
+typedef bool Forgive(Explorer *explorer, const char *line, const Error *error);
+/* Runs each line with the present origin. `forgive` may be NULL. */
+bool script_run(Explorer *explorer, const char *text, Forgive *forgive, Error *error);
+Handler script_source;
 /* Runs the user's configuration file, and warns of what is wrong in it. */
 void configuration_read(Explorer *explorer);
+
+/* states.c */
+
+/* Where the state goes if a signal or a crash ends the program. False if the user has no home. */
+bool state_interrupted_path(char path[PATH_MAX]);
 
 /* watch.c */
 /* Says whether any file had changed. */

@@ -7,7 +7,6 @@
 #include "compute/base/clock.h"
 #include "tui/explorer/core.h"
 
-static const double STALE_SECONDS = 0.1;
 /* A curve that takes longer than this comes coarse first, and that is meant to take less. */
 static const double SLOW_SECONDS = 0.08;
 /* A coarse pass is left to finish for this long, so that a held key shows something. */
@@ -45,14 +44,8 @@ static CurveJob *create_job(const Sample *sample, const Method *method,
         return NULL;
     Measurement *copy = &self->measurement;
     *copy = *measurement;
-    Resolution *resolution = &copy->resolution;
-    const double **arrays[] = {&copy->x,
-                               &copy->y,
-                               &resolution->sigma,
-                               &resolution->across,
-                               &resolution->slit_lengths,
-                               &resolution->slit_widths,
-                               &resolution->acceptance};
+    const double **arrays[MEASUREMENT_ARRAYS];
+    measurement_arrays(copy, arrays);
     size_t present = 1;
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         present += *arrays[i] != NULL;

@@ -6,6 +6,9 @@
 
 typedef struct Explorer Explorer;
 
+/* A result that has been out of date for this long is shown as stale. */
+#define STALE_SECONDS 0.1
+
 /* Start from all zeros. It must not move while a request is out. */
 typedef struct {
     /* The last good result, and what it is of. The arrays are the curve's own. */

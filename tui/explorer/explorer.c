@@ -120,8 +120,7 @@ Explorer *explorer_create(const Options *options, Error *error)
     Explorer *explorer = calloc(1, sizeof *explorer);
     if (!explorer || !(explorer->core = calloc(1, sizeof *explorer->core))) {
         free(explorer);
-        error_set(error, ERROR_COMPUTE, "out of memory");
-        return NULL;
+        return FAIL_MEMORY_NULL(error);
     }
     explorer->options = options;
     explorer->core->inotify = -1;

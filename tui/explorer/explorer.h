@@ -1,6 +1,7 @@
 /* The explorer, as its features see it. Only the screen's thread uses it. */
 #pragma once
 
+#include "compute/base/writing.h"
 #include "compute/model/catalogue.h"
 #include "tui/cli/options.h"
 #include "tui/explorer/curve.h"
@@ -18,6 +19,9 @@ typedef struct {
     Resolution resolution; /* has no arrays */
     double multiple;
 } Setup;
+
+/* Whether they give the same intensity at any q: the range of q does not count. */
+bool setup_scatters_alike(const Setup *a, const Setup *b);
 
 /* Who gave the command that is running. */
 typedef enum { ORIGIN_USER, ORIGIN_CONFIG, ORIGIN_STATE, ORIGIN_LESSON } Origin;
@@ -47,6 +51,10 @@ struct Explorer {
 
 /* A feature's state, for the functions that it offers to others. */
 void *explorer_state(const Explorer *explorer, const Feature *feature);
+
+/* Whether the view of that name is the one on screen. */
+bool explorer_shows(const Explorer *explorer, const char *view);
+void explorer_draw_view(Explorer *explorer, Grid *grid, Rect rect);
 
 /* ---- The sample and its curve ---- */
 
@@ -86,6 +94,8 @@ void command_quote(FILE *out, const char *word);
 /* For "[on|off]": no argument toggles. */
 bool command_switch(const Arguments *arguments, bool *value, Error *error);
 
+/* Whether a file has the name of a saved state. */
+bool state_is_file(const char *path);
 /* The whole state as the text of a saved state, which the caller frees; NULL without memory. */
 char *explorer_snapshot(Explorer *explorer);
 /* Resets everything and runs such a text. If a line fails, the state is as it was. */
@@ -107,6 +117,8 @@ void explorer_prompt(Explorer *explorer, const char *text);
 
 /* A scrollable page over the panes. The text is copied, and wrapped. */
 void explorer_show(Explorer *explorer, const char *title, const char *text);
+/* The same for text that has just been written, which this closes. */
+bool explorer_show_writing(Explorer *explorer, const char *title, Writing *writing, Error *error);
 
 typedef struct {
     const char *label, *about; /* `about` may be NULL */
@@ -117,6 +129,10 @@ typedef struct {
 void explorer_choose(Explorer *explorer, const char *title, const char *question,
                      const Choice *choices, size_t count);
 
+/* A file beside the user may well be their measurement. If `path` is one, this asks whether to run
+ * `command` on it, and gives true. */
+bool explorer_asks_to_replace(Explorer *explorer, const char *title, const char *command,
+                              const char *path);
 /* Offers text to the terminal's clipboard, by OSC 52. */
 void explorer_copy(Explorer *explorer, const char *text);
 

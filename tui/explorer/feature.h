@@ -42,14 +42,16 @@ enum {
     COMMAND_REST = 2,
 };
 
-/* A command that fails should change nothing; the explorer puts Explorer.setup back itself. */
+/* One that fails should change nothing; the explorer puts Explorer.setup back itself. */
+typedef bool Handler(Explorer *explorer, void *state, const Arguments *arguments, Error *error);
+
 typedef struct {
     const char *name;
     /* Gives the number of arguments that are checked for: "NAME VALUE", "[FILE]", "NAME...".
      * A word such as "on|off" is also completed. NULL for none. */
     const char *usage;
     const char *help; /* under 50 columns, such as "Pin the curve" */
-    bool (*run)(Explorer *explorer, void *state, const Arguments *arguments, Error *error);
+    Handler *run;
     Completer *complete;
     unsigned flags;
 } Command;

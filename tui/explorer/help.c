@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "tui/explorer/core.h"
 
 static const char *title_of(const Feature *feature)
@@ -106,17 +107,17 @@ static void write_by_title(const Explorer *explorer,
 
 void help_open(Explorer *explorer)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return;
+    FILE *out = writing.out;
     write_keys(explorer, title_of(NULL), out);
     write_scopes(explorer, true, out);
     write_by_title(explorer, write_keys, out);
     write_scopes(explorer, false, out);
     write_by_title(explorer, write_commands, out);
-    if (fclose(out) == 0)
+    char *text = writing_close(&writing, true, NULL);
+    if (text)
         page_open(explorer, "Help: keys, then commands for the : prompt", text, true);
     free(text);
 }

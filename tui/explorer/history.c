@@ -20,12 +20,22 @@ struct History {
     double gesture_time;
 };
 
+static bool instrument_equal(const Setup *a, const Setup *b)
+{
+    return a->resolution.pinhole == b->resolution.pinhole &&
+           a->resolution.slit_length == b->resolution.slit_length &&
+           a->resolution.slit_width == b->resolution.slit_width && a->multiple == b->multiple;
+}
+
 bool measuring_equal(const Setup *a, const Setup *b)
 {
     return a->q_min == b->q_min && a->q_max == b->q_max && a->q_count == b->q_count &&
-           a->resolution.pinhole == b->resolution.pinhole &&
-           a->resolution.slit_length == b->resolution.slit_length &&
-           a->resolution.slit_width == b->resolution.slit_width && a->multiple == b->multiple;
+           instrument_equal(a, b);
+}
+
+bool setup_scatters_alike(const Setup *a, const Setup *b)
+{
+    return sample_equal(&a->sample, &b->sample) && instrument_equal(a, b);
 }
 
 static void cut_to(History *history, size_t count)

@@ -74,9 +74,8 @@ static int tab_width(const Explorer *explorer, const View *view, bool ascii)
 static void draw_tabs(Explorer *explorer, Grid *grid, Rect edge)
 {
     Core *core = explorer->core;
-    size_t first = 0, at = 0, end;
-    while (core->views[at].view != explorer->view)
-        at++;
+    const size_t at = view_index(explorer);
+    size_t first = 0, end;
     int width;
     for (;; first++) {
         for (end = first, width = 0; end < core->view_count; end++) {
@@ -104,8 +103,7 @@ static void draw_tabs(Explorer *explorer, Grid *grid, Rect edge)
 static Rect draw_view_box(Explorer *explorer, Grid *grid, Rect rect)
 {
     const View *view = explorer->view;
-    if (!view)
-        return grid_box(grid, rect, STYLE(TONE_FRAME), NULL);
+
     char caption[LABEL_SIZE];
     text_copy(caption, sizeof caption, view->title);
     if (view->caption)
@@ -163,8 +161,7 @@ static void draw_panes(Explorer *explorer, Grid *grid, Rect rect)
     if (rect.width != explorer->view_rect.width || rect.height != explorer->view_rect.height)
         core->changed |= CHANGED_SIZE;
     explorer->view_rect = rect;
-    if (explorer->view)
-        explorer->view->draw(explorer, view_state(explorer), explorer->view, grid, rect);
+    explorer_draw_view(explorer, grid, rect);
     for (const Placed *placed = list.strips; placed < list.strips + list.count; placed++)
         if (placed->rect.height > 0)
             placed->strip->draw(explorer, placed->state, grid, placed->rect);
@@ -225,4 +222,9 @@ Caret explorer_draw(Explorer *explorer, Grid *grid)
     draw_bottom(explorer, grid);
     core->message_seen = core->started;
     return core->caret;
+}
+
+void explorer_draw_view(Explorer *explorer, Grid *grid, Rect rect)
+{
+    explorer->view->draw(explorer, view_state(explorer), explorer->view, grid, rect);
 }

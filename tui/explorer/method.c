@@ -152,9 +152,8 @@ static void update(Explorer *explorer, void *state, unsigned changed)
         return;
     explorer->method = back;
     char device[DEVICE_CHOICE_SIZE];
-    explorer_warn(explorer, "%.*s. Still on device %s, dtype %s.",
-                  (int)strcspn(failure->text, "\n"), failure->text,
-                  device_choice_name(back.device, device), dtype_names[back.dtype]);
+    explorer_warn(explorer, "%.*s. Still on device %s, dtype %s.", error_cause_length(failure),
+                  failure->text, device_choice_name(back.device, device), dtype_names[back.dtype]);
 }
 
 static const Command commands[] = {

@@ -6,6 +6,7 @@
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "compute/model/assign.h"
 #include "tui/cli/describe.h"
 #include "tui/explorer/core.h"
@@ -167,33 +168,15 @@ static void complete_structures(Explorer *explorer, void *state, Completion *com
     }
 }
 
-/* The n-th model of an expression, structure factors included; NULL past the last. */
-static const Model *nth_model(const Composite *composite, size_t n)
-{
-    for (size_t i = 0; i < composite->component_count; i++) {
-        const Component *part = &composite->components[i];
-        if (n-- == 0)
-            return part->form;
-        if (part->structure && n-- == 0)
-            return part->structure;
-    }
-    return NULL;
-}
-
 static bool about(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     (void)state, (void)arguments;
     const Composite *composite = explorer->setup.sample.composite;
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return FAIL_MEMORY(error);
-    describe_write(composite, PAGE_WIDTH, explorer->ascii, out);
-    if (fclose(out) == 0)
-        explorer_show(explorer, composite->expression, text);
-    free(text);
-    return true;
+    Writing writing;
+    if (!writing_open(&writing, error))
+        return false;
+    describe_write(composite, PAGE_WIDTH, explorer->ascii, writing.out);
+    return explorer_show_writing(explorer, composite->expression, &writing, error);
 }
 
 /* A file that is not there yet starts as a copy of the selected model. */
@@ -217,7 +200,7 @@ static bool edit(Explorer *explorer, void *state, const Arguments *arguments, Er
     const Composite *composite = explorer->setup.sample.composite;
     const Model *selected = composite->components[selected_component(explorer)].form, *other;
     const char *path = arguments->count ? arguments->words[0] : selected->path;
-    for (size_t n = 0; !path && (other = nth_model(composite, n)); n++)
+    for (size_t n = 0; !path && (other = composite_model(composite, n)); n++)
         path = other->path;
     if (!path)
         return FAIL(error, ERROR_USAGE, "%s is built in; :edit my_%s.c starts a copy of your own",
@@ -260,7 +243,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
         return;
     explorer_unwatch(explorer, state);
     const Model *used;
-    for (size_t n = 0; (used = nth_model(explorer->setup.sample.composite, n)); n++)
+    for (size_t n = 0; (used = composite_model(explorer->setup.sample.composite, n)); n++)
         if (used->path)
             explorer_watch(explorer, state, used->path, file_changed);
 }

@@ -151,3 +151,13 @@ void explorer_show(Explorer *explorer, const char *title, const char *text)
 {
     page_open(explorer, title, text, false);
 }
+
+bool explorer_show_writing(Explorer *explorer, const char *title, Writing *writing, Error *error)
+{
+    char *text = writing_close(writing, true, error);
+    if (!text)
+        return false;
+    explorer_show(explorer, title, text);
+    free(text);
+    return true;
+}

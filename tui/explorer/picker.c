@@ -152,10 +152,8 @@ static void extend(Picker *picker, char sign)
 /* Backspace over a sign brings the name before it back for editing. */
 static void retract(Picker *picker)
 {
-    size_t length = strlen(picker->before) - 1;
-    picker->before[length] = '\0';
-    while (length && !strchr("@+*", picker->before[length - 1]))
-        length--;
+    picker->before[strlen(picker->before) - 1] = '\0';
+    const size_t length = text_through(picker->before, "@+*");
     text_copy(picker->filter, sizeof picker->filter, picker->before + length);
     picker->before[length] = '\0';
 }

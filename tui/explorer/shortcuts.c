@@ -87,7 +87,7 @@ const Shortcut *shortcut_find(Explorer *explorer, Key key)
         if (!shortcut && feature->modal && feature->modal(explorer, member->state))
             shortcut = *link_of(explorer, key, feature->name);
     }
-    if (!shortcut && explorer->view)
+    if (!shortcut)
         shortcut = *link_of(explorer, key, explorer->view->name);
     return shortcut ? shortcut : *link_of(explorer, key, "");
 }

@@ -1,4 +1,4 @@
-/* Files of commands: saved states and the configuration. */
+/* Saved states: the whole explorer as a file of commands. */
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,13 +7,14 @@
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "compute/model/assign.h"
 #include "compute/model/quantity.h"
 #include "tui/explorer/core.h"
 #include "tui/explorer/expression.h"
 #include "tui/explorer/words.h"
 
-enum { STATE_VERSION = 1, SCRIPT_BYTES_MAX = 4 << 20 };
+enum { STATE_VERSION = 1 };
 
 static const char HEADER[] = "# sascope state ";
 static const char SUFFIX[] = ".sascope";
@@ -27,6 +28,11 @@ typedef struct {
 bool state_is_file(const char *path)
 {
     return text_ends(path, SUFFIX);
+}
+
+bool state_interrupted_path(char path[PATH_MAX])
+{
+    return user_path(FOLDER_STATE, INTERRUPTED, path);
 }
 
 /* ---- Writing ---- */
@@ -60,17 +66,15 @@ static void write_settings(const Explorer *explorer, FILE *out)
         fprintf(out, "device %s\n", device_choice_name(method->device, device));
     fprintf(out, "dtype %s\ncutoff %s\nunits %s\n", dtype_names[method->dtype],
             quantity_format(method->cutoff, first), explorer->nanometres ? "nm" : "angstrom");
-    if (explorer->view)
-        fprintf(out, "view %s\n", explorer->view->name);
+    fprintf(out, "view %s\n", explorer->view->name);
 }
 
 char *explorer_snapshot(Explorer *explorer)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return NULL;
+    FILE *out = writing.out;
     fprintf(out, "%s%d\n", HEADER, STATE_VERSION);
     write_sample(&explorer->setup.sample, out);
     write_settings(explorer, out);
@@ -80,10 +84,7 @@ char *explorer_snapshot(Explorer *explorer)
     const Row *row = rows_list(explorer);
     if (!row->is_control)
         fprintf(out, "select %s\n", row->id.name);
-    if (fclose(out) == 0)
-        return text;
-    free(text);
-    return NULL;
+    return writing_close(&writing, true, NULL);
 }
 
 static bool write_state(Explorer *explorer, const char *path, Error *error)
@@ -104,32 +105,12 @@ bool explorer_keep(Explorer *explorer, bool interrupted, Error *error)
     if (!file_make_parents(path, error) || !write_state(explorer, path, error))
         return false;
     const States *states = explorer_state(explorer, &states_feature);
-    if (!interrupted && states->resumed && user_path(FOLDER_STATE, INTERRUPTED, path))
+    if (!interrupted && states->resumed && state_interrupted_path(path))
         unlink(path);
     return true;
 }
 
 /* ---- Reading ---- */
-
-/* Whether to go on after a line has failed. */
-typedef bool Forgive(Explorer *explorer, const char *line, const Error *error);
-
-static bool run_lines(Explorer *explorer, const char *text, Forgive *forgive, Error *error)
-{
-    text = text_skip_mark(text);
-    for (size_t number = 1; *text; number++) {
-        const size_t length = strcspn(text, "\r\n");
-        char line[COMMAND_LINE_MAX + 1];
-        snprintf(line, sizeof line, "%.*s", within((int)length, 0, COMMAND_LINE_MAX), text);
-        text += length + (text_starts(text + length, "\r\n") ? 2 : text[length] != '\0');
-        if (explorer_command(explorer, explorer->origin, line, error))
-            continue;
-        error_prefix(error, "line %zu: ", number);
-        if (!forgive || !forgive(explorer, line, error))
-            return false;
-    }
-    return true;
-}
 
 /* A data file that has gone is no reason to lose the rest. */
 static bool forgive_missing_file(Explorer *explorer, const char *line, const Error *error)
@@ -153,7 +134,7 @@ static bool replay(Explorer *explorer, const char *text, Error *error)
     explorer->view = core->views[0].view;
     core->pane.unfolded = (RowId){0};
     core->pane.magnetic = false;
-    return run_lines(explorer, text, forgive_missing_file, error);
+    return script_run(explorer, text, forgive_missing_file, error);
 }
 
 static bool replay_checked(Explorer *explorer, const char *text, Error *error)
@@ -187,19 +168,6 @@ bool explorer_restore(Explorer *explorer, Origin origin, const char *text, Error
     return command_transact(explorer, origin, restore, text, error);
 }
 
-static bool check_header(const char *text, Error *error)
-{
-    text = text_skip_mark(text);
-    text += strspn(text, " \t\r\n");
-    if (strncasecmp(text, HEADER, strlen(HEADER)) != 0)
-        return FAIL(error, ERROR_INPUT, "not a saved state, whose first line is \"%s%d\"", HEADER,
-                    STATE_VERSION);
-    const long version = strtol(text + strlen(HEADER), NULL, 10);
-    return version == STATE_VERSION ||
-           FAIL(error, ERROR_INPUT, "a state of version %ld needs another sascope; this reads %d",
-                version, STATE_VERSION);
-}
-
 static void ask_to_trust(Explorer *explorer, const char *path)
 {
     char question[PATH_MAX + EXPRESSION_SIZE + 200], line[COMMAND_LINE_MAX + 1];
@@ -221,8 +189,8 @@ static bool open_path(Explorer *explorer, States *states, const char *path, bool
         return false;
     core->refused[0] = '\0';
     core->trust_files = trusted;
-    const bool done =
-        check_header(text, error) && explorer_restore(explorer, ORIGIN_STATE, text, error);
+    const bool done = text_check_version(text, HEADER, STATE_VERSION, "saved state", error) &&
+                      explorer_restore(explorer, ORIGIN_STATE, text, error);
     core->trust_files = false;
     free(text);
     if (!done && core->refused[0]) {
@@ -235,7 +203,7 @@ static bool open_path(Explorer *explorer, States *states, const char *path, bool
         return false;
     }
     char kept[PATH_MAX];
-    const bool interrupted = user_path(FOLDER_STATE, INTERRUPTED, kept) && strcmp(path, kept) == 0;
+    const bool interrupted = state_interrupted_path(kept) && strcmp(path, kept) == 0;
     states->resumed |= interrupted;
     if (interrupted || (user_path(FOLDER_STATE, LAST, kept) && strcmp(path, kept) == 0)) {
         explorer_say(explorer, "Resumed where you %s",
@@ -268,7 +236,7 @@ static bool resume(Explorer *explorer, void *state, const Arguments *arguments, 
 {
     (void)arguments;
     char path[PATH_MAX];
-    if ((user_path(FOLDER_STATE, INTERRUPTED, path) && access(path, F_OK) == 0) ||
+    if ((state_interrupted_path(path) && access(path, F_OK) == 0) ||
         (user_path(FOLDER_STATE, LAST, path) && access(path, F_OK) == 0))
         return open_path(explorer, state, path, false, error);
     return FAIL(error, ERROR_INPUT, "there is no earlier state to resume");
@@ -298,63 +266,9 @@ static bool save(Explorer *explorer, void *state, const Arguments *arguments, Er
         explorer_prompt(explorer, words_join("save", path, line));
         return true;
     }
-    words_join("save!", path, line);
-    if (strcmp(path, states->path) == 0 || access(path, F_OK) != 0)
-        return explorer_command(explorer, ORIGIN_USER, line, error);
-    const Choice choices[] = {{"Keep it", "write nothing", NULL}, {"Replace it", path, line}};
-    explorer_choose(explorer, "Save", "There is a file of that name.", choices, COUNT_OF(choices));
-    return true;
-}
-
-static bool source(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
-{
-    (void)state;
-    char *text = file_read(arguments->words[0], SCRIPT_BYTES_MAX, NULL, error);
-    if (!text)
-        return false;
-    const Origin outer = explorer->origin;
-    explorer->origin = ORIGIN_CONFIG;
-    const bool done = run_lines(explorer, text, NULL, error);
-    explorer->origin = outer;
-    free(text);
-    if (!done)
-        error_prefix(error, "%s: ", arguments->words[0]);
-    return done;
-}
-
-static void warn_of_configuration(Explorer *explorer, const Error *error)
-{
-    char path[PATH_MAX];
-    const Core *core = explorer->core;
-    if (user_path(FOLDER_CONFIG, "config", path) &&
-        (!core->message[0] || core->message_tone == TONE_TEXT))
-        explorer_warn(explorer, "%s: %s", path, error->text);
-}
-
-static bool forgive_all(Explorer *explorer, const char *line, const Error *error)
-{
-    (void)line;
-    warn_of_configuration(explorer, error);
-    return true;
-}
-
-static bool run_configuration(Explorer *explorer, const char *text, Error *error)
-{
-    return run_lines(explorer, text, forgive_all, error);
-}
-
-void configuration_read(Explorer *explorer)
-{
-    char path[PATH_MAX];
-    if (!user_path(FOLDER_CONFIG, "config", path) || access(path, F_OK) != 0)
-        return;
-    Error error;
-    char *text = file_read(path, SCRIPT_BYTES_MAX, NULL, &error);
-    if (!text || !command_transact(explorer, ORIGIN_CONFIG, run_configuration, text, &error))
-        warn_of_configuration(explorer, &error);
-    if (explorer->core->message_tone == TONE_TEXT)
-        explorer->core->message[0] = '\0';
-    free(text);
+    return (strcmp(path, states->path) != 0 &&
+            explorer_asks_to_replace(explorer, "Save", "save!", path)) ||
+           explorer_command(explorer, ORIGIN_USER, words_join("save!", path, line), error);
 }
 
 enum { TAKES_FILE = COMMAND_TRUSTED | COMMAND_REST };
@@ -366,7 +280,7 @@ static const Command commands[] = {
     {"open", "FILE", "Open a saved state", open_state, complete_files, TAKES_FILE},
     {"trust", "FILE", "Open one, compiling its model files", trust, complete_files, TAKES_FILE},
     {"resume", NULL, "Go back to the last run's state", resume, NULL, COMMAND_TRUSTED},
-    {"source", "FILE", "Run a file of commands", source, complete_files, TAKES_FILE},
+    {"source", "FILE", "Run a file of commands", script_source, complete_files, TAKES_FILE},
     {0},
 };
 

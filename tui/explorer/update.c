@@ -12,12 +12,22 @@ enum { Q_POINTS_MAX = 100000, ROUNDS_MAX = 4 };
 
 static const double PROGRESS_SECONDS = 0.15;
 
+size_t view_index(const Explorer *explorer)
+{
+    size_t at = 0;
+    while (explorer->core->views[at].view != explorer->view)
+        at++;
+    return at;
+}
+
 void *view_state(const Explorer *explorer)
 {
-    const ViewEntry *entry = explorer->core->views;
-    while (entry->view != explorer->view)
-        entry++;
-    return entry->state;
+    return explorer->core->views[view_index(explorer)].state;
+}
+
+bool explorer_shows(const Explorer *explorer, const char *view)
+{
+    return strcmp(explorer->view->name, view) == 0;
 }
 
 const Curve *front_curve(const Explorer *explorer)
@@ -100,7 +110,7 @@ static void measure_view(Explorer *explorer, bool size_alone)
     const View *view = explorer->view;
     Measurement measurement = explorer_measurement(explorer);
     core->view_measures =
-        view && view->measure && view->measure(explorer, view_state(explorer), view, &measurement);
+        view->measure && view->measure(explorer, view_state(explorer), view, &measurement);
     core->view_axis = core->view_measures ? measurement.axis : AXIS_Q;
     if (!core->view_measures)
         return;

@@ -5,14 +5,6 @@
 #include "compute/base/text.h"
 #include "tui/explorer/core.h"
 
-static size_t view_index(const Explorer *explorer)
-{
-    size_t at = 0;
-    while (explorer->core->views[at].view != explorer->view)
-        at++;
-    return at;
-}
-
 static void offer_views(Explorer *explorer)
 {
     const Core *core = explorer->core;
@@ -40,7 +32,7 @@ static bool show_view(Explorer *explorer, void *state, const Arguments *argument
     }
     const char *name = arguments->words[0];
     const bool next = strcmp(name, "next") == 0;
-    if (count && (next || strcmp(name, "previous") == 0)) {
+    if (next || strcmp(name, "previous") == 0) {
         explorer->view = core->views[(view_index(explorer) + (next ? 1 : count - 1)) % count].view;
         return true;
     }

@@ -84,15 +84,10 @@ static bool run_d2o(Explorer *explorer, void *state, const Arguments *arguments,
     return set_water(sample, percent / 100, error);
 }
 
-static bool is_showing(const Explorer *explorer)
-{
-    return explorer->view && strcmp(explorer->view->name, "contrast") == 0;
-}
-
 static size_t controls(Explorer *explorer, void *state, Control shown[CONTROLS_MAX])
 {
     Error error;
-    if (!((Contrast *)state)->row && !is_showing(explorer))
+    if (!((Contrast *)state)->row && !explorer_shows(explorer, "contrast"))
         return 0;
     const double percent =
         rint(1e8 * water_fraction(solvent_sld(&explorer->setup.sample, &error))) / 1e6;
@@ -154,7 +149,8 @@ static void update(Explorer *explorer, void *state, unsigned changed)
     Error error;
     if (!(changed & (CHANGED_SAMPLE | CHANGED_MEASUREMENT | CHANGED_METHOD | CHANGED_VIEW)))
         return;
-    if (!is_showing(explorer) || isnan(solvent_sld(&explorer->setup.sample, &error))) {
+    if (!explorer_shows(explorer, "contrast") ||
+        isnan(solvent_sld(&explorer->setup.sample, &error))) {
         errand_free(explorer, &contrast->errand);
         return;
     }

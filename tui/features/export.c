@@ -1,97 +1,75 @@
 /* Writes the view as CSV, SVG or text. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "tui/plot/output.h"
 #include "tui/views/legend.h"
 #include "tui/views/window.h"
 
-typedef enum { FORMAT_CSV, FORMAT_SVG, FORMAT_TEXT } Format;
-
 typedef struct {
-    Format format;
-    const Theme *theme;
-    char title[LABEL_SIZE];
-    char *bytes; /* NULL until there is something to write */
-    size_t size;
+    Output output;
+    char *text; /* NULL until there is something to write */
     bool failed;
+    Error *error;
 } Export;
 
-static bool format_of(const char *path, Format *format, Error *error)
+static bool check_format(const char *path, Error *error)
 {
-    static const char *const endings[] = {".csv", ".svg", ".txt"};
-    const char *ending = strrchr(path, '.');
-    for (Format known = FORMAT_CSV; ending && known <= FORMAT_TEXT; known++) {
-        *format = known;
-        if (strcasecmp(ending, endings[known]) == 0)
-            return true;
-    }
-    return FAIL(error, ERROR_USAGE,
+    return output_format(path) != FORMAT_OTHER ||
+           FAIL(error, ERROR_USAGE,
                 "end the name in .csv for the curves, or .svg or .txt for the plot");
-}
-
-static FILE *start_again(Export *export)
-{
-    free(export->bytes);
-    export->bytes = NULL;
-    FILE *out = open_memstream(&export->bytes, &export->size);
-    export->failed = !out;
-    return out;
-}
-
-static bool write_svg(const Export *export, const Figure *figure, const Heat *heat, FILE *out)
-{
-    if (figure) {
-        Figure titled = *figure;
-        text_copy(titled.title, sizeof titled.title, export->title);
-        return figure_write_svg(&titled, export->theme, out);
-    }
-    Heat titled = *heat;
-    text_copy(titled.title, sizeof titled.title, export->title);
-    return heat_write_svg(&titled, export->theme, out);
 }
 
 static void capture(void *context, const Figure *figure, const Heat *heat)
 {
     Export *export = context;
-    if (export->format == FORMAT_TEXT || (export->format == FORMAT_SVG && export->bytes) ||
+    const Format format = export->output.format;
+    if (format == FORMAT_TEXT || (format == FORMAT_SVG && export->text) ||
         (figure && !figure->series_count))
         return;
-    FILE *out = start_again(export);
-    if (!out)
-        return;
-    if (export->format == FORMAT_SVG)
-        export->failed = !write_svg(export, figure, heat, out);
-    else if (figure)
-        figure_write_csv(figure, out);
-    else
-        heat_write_csv(heat, out);
-    export->failed |= fclose(out) != 0;
+    free(export->text);
+    Writing writing;
+    export->text =
+        writing_open(&writing, export->error)
+            ? writing_close(&writing,
+                            output_write(&export->output, figure, heat, writing.out, export->error),
+                            export->error)
+            : NULL;
+    export->failed |= !export->text;
 }
 
-static bool render(Explorer *explorer, Export *export, Error *error)
+/* For text, and for SVG of a view that shows no chart. */
+static char *write_cells(const Output *output, const Grid *grid, Error *error)
+{
+    if (output->format == FORMAT_CSV)
+        return FAIL_NULL(error, ERROR_USAGE,
+                         "this view has no curves to write now; .svg and .txt take it as it is");
+    Writing writing;
+    if (!writing_open(&writing, error))
+        return NULL;
+    bool done = true;
+    if (output->format == FORMAT_SVG) {
+        done =
+            theme_write_svg(output->theme, grid, output->title, writing.out) || FAIL_MEMORY(error);
+    } else {
+        glyphs_print(writing.out, output->title, grid->ascii);
+        fputc('\n', writing.out);
+        grid_write(grid, writing.out);
+    }
+    return writing_close(&writing, done, error);
+}
+
+static bool render(Explorer *explorer, Export *export)
 {
     Grid grid;
     if (!window_rehearse(explorer, &grid, capture, export))
-        return FAIL_MEMORY(error);
-    /* A view that shows no chart goes into SVG as its cells. */
-    FILE *out = export->format != FORMAT_CSV && !export->bytes ? start_again(export) : NULL;
-    if (out && export->format == FORMAT_SVG) {
-        export->failed = !theme_write_svg(export->theme, &grid, export->title, out);
-    } else if (out) {
-        glyphs_print(out, export->title, grid.ascii);
-        fputc('\n', out);
-        grid_write(&grid, out);
-    }
-    export->failed |= out && fclose(out) != 0;
+        return FAIL_MEMORY(export->error);
+    if (!export->text && !export->failed)
+        export->text = write_cells(&export->output, &grid, export->error);
     grid_free(&grid);
-    if (export->failed)
-        return FAIL_MEMORY(error);
-    return export->bytes ||
-           FAIL(error, ERROR_USAGE,
-                "this view has no curves to write now; .svg and .txt take it as it is");
+    return export->text && !export->failed;
 }
 
 static bool run_replace(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
@@ -101,12 +79,14 @@ static bool run_replace(Explorer *explorer, void *state, const Arguments *argume
     const Curve *curve = explorer->view_curve.values ? &explorer->view_curve : &explorer->curve;
     /* Paper is white, unless the theme has a background of its own, or no colour. */
     const bool own = explorer->theme.background || explorer->theme.mono;
-    Export export = {.theme = own ? &explorer->theme : NULL};
+    char title[LABEL_SIZE] = "";
+    Export export = {{output_format(path), title, .theme = own ? &explorer->theme : NULL},
+                     .error = error};
     const Sample *sample = curve->values ? &curve->sample : &explorer->setup.sample;
-    label_differences(explorer, sample, NULL, export.title);
-    const bool done = format_of(path, &export.format, error) && render(explorer, &export, error) &&
-                      file_write(path, export.bytes, export.size, error);
-    free(export.bytes);
+    label_differences(explorer, sample, NULL, title);
+    const bool done = check_format(path, error) && render(explorer, &export) &&
+                      file_write(path, export.text, strlen(export.text), error);
+    free(export.text);
     if (done && (curve->coarse || !sample_equal(sample, &explorer->setup.sample)))
         explorer_warn(explorer, "Wrote %s, but the curve was not up to date yet", path);
     else if (done)
@@ -114,29 +94,12 @@ static bool run_replace(Explorer *explorer, void *state, const Arguments *argume
     return done;
 }
 
-/* A .csv or .txt file beside the user may well be their measurement. */
 static bool run_export(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     const char *path = arguments->words[0];
-    struct stat status;
-    Format format;
-    if (!format_of(path, &format, error))
-        return false;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return run_replace(explorer, state, arguments, error);
-    char *command = NULL;
-    size_t size;
-    FILE *out = open_memstream(&command, &size);
-    if (!out)
-        return FAIL_MEMORY(error);
-    fputs("export! ", out);
-    command_quote(out, path);
-    fclose(out);
-    const Choice choices[] = {{"Keep it", "write nothing", NULL}, {"Replace it", path, command}};
-    explorer_choose(explorer, "Export", "There is a file of that name.", choices,
-                    COUNT_OF(choices));
-    free(command);
-    return true;
+    return check_format(path, error) &&
+           (explorer_asks_to_replace(explorer, "Export", "export!", path) ||
+            run_replace(explorer, state, arguments, error));
 }
 
 static const Command commands[] = {

@@ -5,6 +5,7 @@
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "tui/explorer/explorer.h"
 #include "tui/features/data/measured.h"
 #include "tui/interchange/interchange.h"
@@ -88,14 +89,10 @@ static char *compose(Explorer *explorer, const Form *form, Notes *notes, Error *
 {
     Exchange exchange;
     gather(explorer, &exchange);
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    const bool done = out ? form->write(&exchange, out, notes, error) : FAIL_MEMORY(error);
-    if (out && (fclose(out) == 0 || FAIL_MEMORY(error)) && done)
-        return text;
-    free(text);
-    return NULL;
+    Writing writing;
+    if (!writing_open(&writing, error))
+        return NULL;
+    return writing_close(&writing, form->write(&exchange, writing.out, notes, error), error);
 }
 
 static void tell(Explorer *explorer, const char *what, const char *subject, const Notes *notes)

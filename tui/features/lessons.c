@@ -64,7 +64,7 @@ static bool begin(Explorer *explorer, Player *player, const char *name, bool kee
 
 static void offer_lessons(Explorer *explorer, const Player *player)
 {
-    char names[LESSONS_MAX][LESSON_NAME_SIZE], lines[LESSONS_MAX][LESSON_NAME_SIZE + 8];
+    char names[LESSONS_MAX][USER_NAME_SIZE], lines[LESSONS_MAX][USER_NAME_SIZE + 8];
     Lesson *lessons[LESSONS_MAX];
     Choice choices[LESSONS_MAX + 1];
     size_t count = 0;
@@ -134,7 +134,7 @@ static bool run_present(Explorer *explorer, void *state, const Arguments *argume
 static void complete_lessons(Explorer *explorer, void *state, Completion *completion)
 {
     (void)explorer, (void)state;
-    char names[LESSONS_MAX][LESSON_NAME_SIZE];
+    char names[LESSONS_MAX][USER_NAME_SIZE];
     completion->files = strpbrk(completion->start, "./~") != NULL;
     completion_offer(completion, "off");
     for (size_t i = 0, count = lesson_names(names); i < count; i++)

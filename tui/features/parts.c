@@ -65,7 +65,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
 {
     if (!(changed & (CHANGED_SAMPLE | CHANGED_MEASUREMENT | CHANGED_VIEW | CHANGED_METHOD)))
         return;
-    if (strcmp(explorer->view->name, "parts") != 0) {
+    if (!explorer_shows(explorer, "parts")) {
         errand_free(explorer, state);
         return;
     }

@@ -24,14 +24,6 @@ static size_t newest(const Pins *pins)
     return pins->made[last] ? last : PINS_MAX;
 }
 
-static bool is_same(const Setup *a, const Setup *b)
-{
-    return sample_equal(&a->sample, &b->sample) && a->multiple == b->multiple &&
-           a->resolution.pinhole == b->resolution.pinhole &&
-           a->resolution.slit_length == b->resolution.slit_length &&
-           a->resolution.slit_width == b->resolution.slit_width;
-}
-
 static bool run_repin(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     Pins *pins = state;
@@ -57,7 +49,8 @@ static bool run_pin(Explorer *explorer, void *state, const Arguments *arguments,
     for (size_t i = PINS_MAX; i-- > 0;) {
         if (!pins->made[i]) {
             place = i;
-        } else if (explorer->origin == ORIGIN_USER && is_same(&pins->pins[i].setup, &setup)) {
+        } else if (explorer->origin == ORIGIN_USER &&
+                   setup_scatters_alike(&pins->pins[i].setup, &setup)) {
             explorer_say(explorer, "That curve is pinned already, as number %zu", i + 1);
             return true;
         }

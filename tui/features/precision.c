@@ -49,7 +49,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
     precision->ask = false;
     Errand *errand = &precision->errand;
     Method methods[2];
-    if (strcmp(explorer->view->name, "precision") != 0) {
+    if (!explorer_shows(explorer, "precision")) {
         errand_free(explorer, errand);
         return;
     }

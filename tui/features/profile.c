@@ -56,8 +56,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
 {
     if (!(changed & (CHANGED_SAMPLE | CHANGED_VIEW | CHANGED_METHOD)))
         return;
-    if (strcmp(explorer->view->name, "profile") != 0 ||
-        !has_profile(explorer->setup.sample.composite)) {
+    if (!explorer_shows(explorer, "profile") || !has_profile(explorer->setup.sample.composite)) {
         errand_free(explorer, state);
         return;
     }

@@ -20,11 +20,6 @@ typedef struct {
     RealSize size;
 } SizeJob;
 
-static bool shown(const Explorer *explorer)
-{
-    return strcmp(explorer->view->name, "realspace") == 0;
-}
-
 static bool find_size(ErrandJob *work, Instrument *instrument)
 {
     Job *job = &work->job;
@@ -46,7 +41,7 @@ static double round_up(double length)
 static void update(Explorer *explorer, void *state, unsigned changed)
 {
     Real *real = state;
-    if (!shown(explorer))
+    if (!explorer_shows(explorer, "realspace"))
         return;
     /* It follows the view's curve, whose transform it finds ready. */
     if (changed & (CHANGED_SAMPLE | CHANGED_METHOD | CHANGED_VIEW)) {
@@ -113,7 +108,7 @@ static void draw(Explorer *explorer, void *state, const View *view, Grid *grid, 
 static void choose(Explorer *explorer, Real *real, bool gamma)
 {
     real->gamma = gamma;
-    if (!shown(explorer))
+    if (!explorer_shows(explorer, "realspace"))
         return;
     chart_refit(explorer);
     explorer_refresh(explorer);
@@ -150,7 +145,8 @@ static bool start(Explorer *explorer, void *state, Error *error)
     if (options->axis != AXIS_PAIRS && options->axis != AXIS_GAMMA)
         return true;
     choose(explorer, real, options->axis == AXIS_GAMMA);
-    return shown(explorer) || explorer_command(explorer, ORIGIN_CONFIG, "view realspace", error);
+    return explorer_shows(explorer, "realspace") ||
+           explorer_command(explorer, ORIGIN_CONFIG, "view realspace", error);
 }
 
 static void save(Explorer *explorer, void *state, FILE *out)

@@ -5,6 +5,7 @@
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "tui/explorer/explorer.h"
 #include "tui/lessons/lesson.h"
 
@@ -48,27 +49,24 @@ static void write_step(FILE *out, const char *text, char *snapshot)
 static char *with_step(Explorer *explorer, const char *path, const char *narration, Error *error)
 {
     const bool exists = access(path, F_OK) == 0;
-    char *old = exists ? file_read(path, LESSON_BYTES_MAX, NULL, error) : NULL, *text = NULL;
-    if (exists && !old)
+    char *old = exists ? file_read(path, LESSON_BYTES_MAX, NULL, error) : NULL;
+    Writing writing;
+    if ((exists && !old) || !writing_open(&writing, error)) {
+        free(old);
         return NULL;
-    size_t size;
-    char *snapshot = explorer_snapshot(explorer);
-    FILE *out = snapshot ? open_memstream(&text, &size) : NULL;
-    if (out) {
-        const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
-        if (old)
-            fputs(old, out);
-        else
-            fprintf(out, LESSON_HEADER "%d\n= %.*s\n", LESSON_VERSION, (int)strcspn(file, ".\r\n"),
-                    file);
-        write_step(out, narration, snapshot);
-        fclose(out);
     }
+    const char *file = basename(path);
+    if (old)
+        fputs(old, writing.out);
+    else
+        fprintf(writing.out, LESSON_HEADER "%d\n= %.*s\n", LESSON_VERSION,
+                (int)strcspn(file, ".\r\n"), file);
+    char *snapshot = explorer_snapshot(explorer);
+    const bool done = snapshot || FAIL_MEMORY(error);
+    write_step(writing.out, narration, snapshot);
     free(snapshot);
     free(old);
-    if (!text)
-        (void)FAIL_MEMORY(error);
-    return text;
+    return writing_close(&writing, done, error);
 }
 
 static bool run_narrate(Explorer *explorer, void *state, const Arguments *arguments, Error *error)

@@ -5,8 +5,8 @@
 
 #include "compute/model/quantity.h"
 #include "tui/features/data/measured.h"
+#include "tui/plot/axis.h"
 #include "tui/views/legend.h"
-#include "tui/views/rounding.h"
 
 enum { XI_POINTS = 200 };
 
@@ -15,8 +15,6 @@ typedef struct {
     double reach;    /* the range that follows the sample */
     double xi[XI_POINTS];
 } State;
-
-extern const Feature sesans_feature;
 
 /* Past about this length, the sample has no correlations left. */
 static double correlation_reach(const Explorer *explorer)
@@ -27,13 +25,8 @@ static double correlation_reach(const Explorer *explorer)
                                                                             : &explorer->curve;
     double reach = 0;
     for (size_t c = 0; c < composite->component_count; c++) {
-        double extent = curve->sample.composite == composite ? curve->report.bodies[c].extent : 0,
-               longest = 0;
-        for (size_t i = 0; i < composite->parameter_count; i++)
-            if (composite->owner[i] == (int)c &&
-                strcmp(composite->parameters[i].unit, "Ang") == 0 && sample_uses(sample, i))
-                longest = fmax(longest, sample->settings[i].value);
-        double size = extent > 0 ? 1.2 * extent : 6 * longest;
+        double extent = curve->sample.composite == composite ? curve->report.bodies[c].extent : 0;
+        double size = extent > 0 ? 1.2 * extent : 6 * sample_longest(sample, c);
         reach = fmax(reach, composite->components[c].structure ? 3 * size : size);
     }
     return reach > 0 && isfinite(reach) ? reach : 1000;
@@ -122,7 +115,7 @@ static bool start(Explorer *explorer, void *state, Error *error)
 
 static void update(Explorer *explorer, void *state, unsigned changed)
 {
-    if ((changed & CHANGED_CURVE) && explorer->view == sesans_feature.views &&
+    if ((changed & CHANGED_CURVE) && explorer_shows(explorer, "sesans") &&
         follow_sample(explorer, state))
         explorer_refresh(explorer);
 }

@@ -8,6 +8,7 @@
 #include "compute/analysis/simulate.h"
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "compute/model/quantity.h"
 #include "tui/features/data/measured.h"
 #include "tui/views/legend.h"
@@ -148,15 +149,15 @@ static bool run_reveal(Explorer *explorer, void *state, const Arguments *argumen
 }
 
 /* A column file, which the caller frees. It never names the true values. */
-static char *data_text(const Simulation *simulation, size_t *size)
+static char *data_text(const Simulation *simulation, Error *error)
 {
     const Experiment *experiment = &simulation->experiment;
     const Resolution *resolution = &experiment->truth.resolution;
     const bool slit = resolution->slit_length > 0 || resolution->slit_width > 0;
-    char *text = NULL;
-    FILE *out = open_memstream(&text, size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, error))
         return NULL;
+    FILE *out = writing.out;
     fprintf(out,
             "# Simulated by sascope with %g counts and seed %zu\n# q(1/A) I(1/cm) dI(1/cm)%s\n",
             experiment->counts, experiment->seed,
@@ -172,8 +173,7 @@ static char *data_text(const Simulation *simulation, size_t *size)
             fprintf(out, " %.10g", resolution->pinhole * simulation->q[i]);
         fputc('\n', out);
     }
-    fclose(out);
-    return text;
+    return writing_close(&writing, true, error);
 }
 
 static bool run_keep(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
@@ -185,9 +185,8 @@ static bool run_keep(Explorer *explorer, void *state, const Arguments *arguments
     if (access(path, F_OK) == 0)
         return FAIL(error, ERROR_USAGE,
                     "%s exists, and might be a measurement; choose another name", path);
-    size_t size;
-    char *text = data_text(simulation, &size);
-    const bool done = text ? file_write(path, text, size, error) : FAIL_MEMORY(error);
+    char *text = data_text(simulation, error);
+    const bool done = text && file_write(path, text, strlen(text), error);
     free(text);
     if (done)
         explorer_say(explorer, "Wrote %s", path);
@@ -204,11 +203,8 @@ static bool count_and_show(Explorer *explorer, Simulation *simulation, Error *er
     if (!simulate_counting(POINTS, simulation->q, experiment->counts, experiment->seed,
                            simulation->value, simulation->error, error))
         return false;
-    size_t size;
-    char *text = data_text(simulation, &size);
-    DataFile *file = text ? data_parse(text, size, Q_UNIT_ANGSTROM, error) : NULL;
-    if (!text)
-        (void)FAIL_MEMORY(error);
+    char *text = data_text(simulation, error);
+    DataFile *file = text ? data_parse(text, strlen(text), Q_UNIT_ANGSTROM, error) : NULL;
     free(text);
     return file && measured_show(explorer, SET_NAME, file, error);
 }

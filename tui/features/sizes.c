@@ -83,7 +83,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
 {
     if (!(changed & (CHANGED_SAMPLE | CHANGED_SELECTION | CHANGED_VIEW)))
         return;
-    const int parameter = strcmp(explorer->view->name, "sizes") == 0 ? chosen(explorer) : -1;
+    const int parameter = explorer_shows(explorer, "sizes") ? chosen(explorer) : -1;
     if (parameter < 0) {
         errand_free(explorer, state);
         return;

@@ -46,11 +46,10 @@ static void request(Explorer *explorer, Sweep *sweep, bool all)
 static bool is_off(const Explorer *explorer, const Sweep *sweep, const Arguments *arguments)
 {
     Slot slot;
-    const Slot swept = sweep->course.slot;
+
     if (arguments->count || !sweep->course.composite)
         return strcmp(arguments->text, "off") == 0;
-    return !explorer_selected(explorer, &slot) ||
-           (slot.parameter == swept.parameter && slot.field == swept.field);
+    return !explorer_selected(explorer, &slot) || slot_equal(slot, sweep->course.slot);
 }
 
 static bool run_sweep(Explorer *explorer, void *state, const Arguments *arguments, Error *error)

@@ -5,7 +5,7 @@
 /* Passes over a user's theme that cannot be read, so that the key always moves on. */
 static bool next_theme(Explorer *explorer, Error *error)
 {
-    char names[THEMES_MAX][THEME_NAME_SIZE];
+    char names[THEMES_MAX][USER_NAME_SIZE];
     const size_t count = theme_names(names);
     size_t now = 0;
     while (now < count && strcmp(names[now], explorer->theme.name) != 0)
@@ -32,7 +32,7 @@ static bool run_theme(Explorer *explorer, void *state, const Arguments *argument
 static void complete_themes(Explorer *explorer, void *state, Completion *completion)
 {
     (void)explorer, (void)state;
-    char names[THEMES_MAX][THEME_NAME_SIZE];
+    char names[THEMES_MAX][USER_NAME_SIZE];
     const size_t count = theme_names(names);
     for (size_t i = 0; i < count; i++)
         completion_offer(completion, names[i]);

@@ -82,13 +82,10 @@ static void write_sesans(FILE *out, const Exchange *exchange)
 bool script_write(const Exchange *exchange, FILE *out, Notes *notes, Error *error)
 {
     const Composite *composite = exchange->sample.composite;
-    for (size_t i = 0; i < composite->component_count; i++) {
-        const Model *form = composite->components[i].form;
-        const Model *structure = composite->components[i].structure;
-        if (form->path || (structure && structure->path))
-            return FAIL(error, ERROR_USAGE, "sasmodels does not have your model %s",
-                        form->path ? form->name : structure->name);
-    }
+    const Model *model;
+    for (size_t n = 0; (model = composite_model(composite, n)); n++)
+        if (model->path)
+            return FAIL(error, ERROR_USAGE, "sasmodels does not have your model %s", model->name);
     const bool detector = exchange->axis == AXIS_DETECTOR, sesans = exchange->axis == AXIS_SESANS;
     fprintf(out,
             "# Written by sascope. Needs: pip install sasmodels\n"

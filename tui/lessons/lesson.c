@@ -1,6 +1,5 @@
 #include "tui/lessons/lesson.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -9,6 +8,7 @@
 #include "compute/base/embedded.h"
 #include "compute/base/files.h"
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "tui/plot/glyphs.h"
 
 /* Built-in files are "tui/lessons/NN-NAME.lesson", where the number gives their order. */
@@ -25,26 +25,11 @@ static bool split_lines(Lesson *lesson, const char *text, Error *error)
         return FAIL_MEMORY(error);
     for (char *line = lesson->text, *next; *line; line = next) {
         char *end = line + strcspn(line, "\r\n");
-        next = end + (text_starts(end, "\r\n") ? 2 : *end != '\0');
+        next = (char *)text_next_line(end);
         *end = '\0';
         lesson->lines[lesson->line_count++] = text_trim(line);
     }
     return true;
-}
-
-static bool check_version(const Lesson *lesson, Error *error)
-{
-    size_t first = 0;
-    while (first < lesson->line_count && !*lesson->lines[first])
-        first++;
-    if (first == lesson->line_count ||
-        strncasecmp(lesson->lines[first], LESSON_HEADER, strlen(LESSON_HEADER)) != 0)
-        return FAIL(error, ERROR_INPUT, "not a lesson, whose first line is \"" LESSON_HEADER "%d\"",
-                    LESSON_VERSION);
-    const long version = strtol(lesson->lines[first] + strlen(LESSON_HEADER), NULL, 10);
-    return version == LESSON_VERSION ||
-           FAIL(error, ERROR_INPUT, "a lesson of version %ld needs another sascope; this reads %d",
-                version, LESSON_VERSION);
 }
 
 static bool is_fresh(const char *line)
@@ -83,14 +68,12 @@ static bool find_steps(Lesson *lesson, Error *error)
 Lesson *lesson_parse(const char *text, Error *error)
 {
     Lesson *lesson = calloc(1, sizeof *lesson);
-    if (!lesson) {
-        (void)FAIL_MEMORY(error);
-        return NULL;
-    }
+    if (!lesson)
+        return FAIL_MEMORY_NULL(error);
     lesson->title = "Lesson";
     text = text_skip_mark(text);
-    if (split_lines(lesson, text, error) && check_version(lesson, error) &&
-        find_steps(lesson, error))
+    if (text_check_version(text, LESSON_HEADER, LESSON_VERSION, "lesson", error) &&
+        split_lines(lesson, text, error) && find_steps(lesson, error))
         return lesson;
     lesson_free(lesson);
     return NULL;
@@ -115,16 +98,16 @@ static Lesson *read_lesson(const char *path, Error *error)
     return lesson;
 }
 
-static void name_of(const char *file, char name[LESSON_NAME_SIZE])
+static void name_of(const char *file, char name[USER_NAME_SIZE])
 {
-    snprintf(name, LESSON_NAME_SIZE, "%.*s", (int)(strlen(file) - strlen(LESSON_SUFFIX)), file);
+    snprintf(name, USER_NAME_SIZE, "%.*s", (int)(strlen(file) - strlen(LESSON_SUFFIX)), file);
 }
 
 Lesson *lesson_open(const char *name, Error *error)
 {
     if (strchr(name, '/') || text_ends(name, LESSON_SUFFIX))
         return read_lesson(name, error);
-    char file[PATH_MAX], path[PATH_MAX], names[LESSONS_MAX][LESSON_NAME_SIZE];
+    char file[PATH_MAX], path[PATH_MAX], names[LESSONS_MAX][USER_NAME_SIZE];
     snprintf(file, sizeof file, "lessons/%s" LESSON_SUFFIX, name);
     if (user_path(FOLDER_DATA, file, path) && access(path, F_OK) == 0)
         return read_lesson(path, error);
@@ -139,61 +122,35 @@ Lesson *lesson_open(const char *name, Error *error)
     return NULL;
 }
 
-size_t lesson_names(char names[LESSONS_MAX][LESSON_NAME_SIZE])
+size_t lesson_names(char names[LESSONS_MAX][USER_NAME_SIZE])
 {
     size_t count = 0;
     for (const Embedded *each = embedded_files; each->path; each++)
         if (text_ends(each->path, LESSON_SUFFIX))
             name_of(each->path + strlen(BUILT_IN), names[count++]);
-    char folder[PATH_MAX];
-    struct dirent **files = NULL;
-    const int found =
-        user_path(FOLDER_DATA, "lessons", folder) ? scandir(folder, &files, NULL, alphasort) : 0;
-    for (int i = 0; i < found; i++) {
-        if (count < LESSONS_MAX && files[i]->d_name[0] != '.' &&
-            text_ends(files[i]->d_name, LESSON_SUFFIX)) {
-            name_of(files[i]->d_name, names[count]);
-            size_t same = 0;
-            while (strcmp(names[same], names[count]) != 0)
-                same++;
-            count += same == count;
-        }
-        free(files[i]);
-    }
-    free(files);
-    return count;
-}
-
-static char *finish_text(FILE *out, char **text)
-{
-    if (fclose(out) == 0)
-        return *text;
-    free(*text);
-    return NULL;
+    return user_names(FOLDER_DATA, "lessons", LESSON_SUFFIX, names, count, LESSONS_MAX);
 }
 
 char *lesson_commands(const Lesson *lesson, size_t step)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return NULL;
+    FILE *out = writing.out;
     for (size_t i = 0; i < lesson->steps[step].end_line; i++) {
         const char *line = lesson->lines[i];
         const bool runs = i >= lesson->steps[step].replay_from && line[0] == ':' && !is_fresh(line);
         fprintf(out, "%s\n", runs ? line + 1 : "");
     }
-    return finish_text(out, &text);
+    return writing_close(&writing, true, NULL);
 }
 
 char *lesson_narration(const Lesson *lesson, size_t step, bool braces)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return NULL;
+    FILE *out = writing.out;
     const char *gap = "";
     for (size_t i = lesson->steps[step].first_line; i < lesson->steps[step].end_line; i++) {
         const char *line = lesson->lines[i];
@@ -207,12 +164,12 @@ char *lesson_narration(const Lesson *lesson, size_t step, bool braces)
             if (braces || !strchr("{}", *line))
                 fputc(*line, out);
     }
-    return finish_text(out, &text);
+    return writing_close(&writing, true, NULL);
 }
 
 void lesson_list(FILE *out, bool ascii)
 {
-    char names[LESSONS_MAX][LESSON_NAME_SIZE], row[512];
+    char names[LESSONS_MAX][USER_NAME_SIZE], row[512];
     for (size_t i = 0, count = lesson_names(names); i < count; i++) {
         Error error;
         Lesson *lesson = lesson_open(names[i], &error);

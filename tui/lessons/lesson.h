@@ -4,11 +4,12 @@
 #include <stdio.h>
 
 #include "compute/base/error.h"
+#include "compute/base/files.h"
 
 enum {
     LESSON_STEPS_MAX = 200,
     LESSON_BYTES_MAX = 1 << 20,
-    LESSON_NAME_SIZE = 64,
+
     LESSONS_MAX = 128
 };
 
@@ -38,7 +39,7 @@ Lesson *lesson_open(const char *name, Error *error);
 void lesson_free(Lesson *lesson);
 
 /* The built-in lessons in their order of teaching, then the user's. Gives how many. */
-size_t lesson_names(char names[LESSONS_MAX][LESSON_NAME_SIZE]);
+size_t lesson_names(char names[LESSONS_MAX][USER_NAME_SIZE]);
 
 /* The commands that lead from a fresh explorer to a step, each on its own line number. The caller
  * frees these two. */

@@ -42,8 +42,7 @@ double axis_value(const PlotAxis *axis, double fraction)
     return axis->log ? pow(10, at) : at;
 }
 
-/* The nearest of 1, 2, 5, 10... at or above a positive value. */
-static double round_up(double value)
+double round_up_nicely(double value)
 {
     const double decade = pow(10, floor(log10(value))), part = value / decade - SLACK;
     return decade * (part <= 1 ? 1 : part <= 2 ? 2 : part <= 5 ? 5 : 10);
@@ -52,9 +51,9 @@ static double round_up(double value)
 static Range round_log(Range needed)
 {
     if (needed.high < 1.5 * needed.low)
-        return (Range){1 / round_up(1.1 / needed.low), round_up(1.1 * needed.high)};
+        return (Range){1 / round_up_nicely(1.1 / needed.low), round_up_nicely(1.1 * needed.high)};
     if (needed.high < 30 * needed.low)
-        return (Range){1 / round_up(1 / needed.low), round_up(needed.high)};
+        return (Range){1 / round_up_nicely(1 / needed.low), round_up_nicely(needed.high)};
     return (Range){pow(10, floor(log10(needed.low) + SLACK)),
                    pow(10, ceil(log10(needed.high) - SLACK))};
 }
@@ -66,7 +65,7 @@ static Range round_linear(Range needed)
         return (Range){-1, 1};
     if (needed.high - needed.low < 1e-3 * size)
         needed = (Range){needed.low - 0.1 * size, needed.high + 0.1 * size};
-    const double step = round_up((needed.high - needed.low) / 10);
+    const double step = round_up_nicely((needed.high - needed.low) / 10);
     return (Range){step * floor(needed.low / step + 1e-3), step * ceil(needed.high / step - 1e-3)};
 }
 
@@ -119,7 +118,7 @@ static void add_tick(Ticks *ticks, const PlotAxis *axis, double value, Pretty la
 static void even_ticks(Ticks *ticks, const PlotAxis *axis, int most, bool ascii)
 {
     const Range range = axis->range;
-    const double step = round_up((range.high - range.low) / most);
+    const double step = round_up_nicely((range.high - range.low) / most);
     const int order = (int)floor(log10(fmax(fabs(range.low), fabs(range.high))) + SLACK);
     const int exponent = order < -2 || order > 4 ? order : 0;
     if (exponent)
@@ -135,7 +134,7 @@ static void decade_ticks(Ticks *ticks, const PlotAxis *axis, int most, bool asci
 {
     const double decades = span(axis, axis->range);
     const bool between = decades < 2 && 3 * decades <= most + 1;
-    const int every = decades <= most ? 1 : (int)round_up(decades / most);
+    const int every = decades <= most ? 1 : (int)round_up_nicely(decades / most);
     const int last = (int)ceil(log10(axis->range.high));
     for (int n = (int)floor(log10(axis->range.low)); n <= last; n++) {
         const double decade = pow(10, n);

@@ -14,6 +14,9 @@ bool axis_shows(const PlotAxis *axis, double value);
 /* Whether the range is set, and one that the axis can draw. */
 bool axis_is_set(const PlotAxis *axis);
 
+/* The nearest of 1, 2, 5, 10... at or above a positive value. */
+double round_up_nicely(double value);
+
 /* Sets an unset range to round numbers around `needed` (NaN if nothing is), or to `held` if that
  * still suits it. */
 void axis_hold(PlotAxis *axis, Range needed, Range *held);

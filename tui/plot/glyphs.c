@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 
 enum { REPLACEMENT = 0xfffd };
 
@@ -225,14 +226,11 @@ void glyphs_print(FILE *out, const char *text, bool ascii)
 
 char *glyphs_clean(const char *text, bool ascii)
 {
-    char *clean = NULL;
-    size_t size;
-    FILE *out = open_memstream(&clean, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return NULL;
-    print_text(out, text, ascii, false);
-    fclose(out);
-    return clean;
+    print_text(writing.out, text, ascii, false);
+    return writing_close(&writing, true, NULL);
 }
 
 static void append(Pretty *pretty, const char *text)

@@ -4,13 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_SIZE = 4096 };
+#include "compute/base/writing.h"
 
-static int within(int value, int most)
-{
-    value = value > most ? most : value;
-    return value < 0 ? 0 : value;
-}
+enum { LINE_SIZE = 4096 };
 
 bool rect_contains(Rect rect, int x, int y)
 {
@@ -26,9 +22,23 @@ Rect rect_inset(Rect rect, int columns, int rows)
     return rect;
 }
 
+int within(int value, int least, int most)
+{
+    value = value > most ? most : value;
+    return value < least ? least : value;
+}
+
+Rect rect_centred(Rect rect, int width, int height)
+{
+    width = within(width, 0, rect.width);
+    height = within(height, 0, rect.height);
+    return (Rect){rect.x + (rect.width - width) / 2, rect.y + (rect.height - height) / 2, width,
+                  height};
+}
+
 Rect rect_cut_top(Rect *rect, int rows)
 {
-    const Rect strip = {rect->x, rect->y, rect->width, within(rows, rect->height)};
+    const Rect strip = {rect->x, rect->y, rect->width, within(rows, 0, rect->height)};
     rect->y += strip.height;
     rect->height -= strip.height;
     return strip;
@@ -36,14 +46,14 @@ Rect rect_cut_top(Rect *rect, int rows)
 
 Rect rect_cut_bottom(Rect *rect, int rows)
 {
-    rows = within(rows, rect->height);
+    rows = within(rows, 0, rect->height);
     rect->height -= rows;
     return (Rect){rect->x, rect->y + rect->height, rect->width, rows};
 }
 
 Rect rect_cut_left(Rect *rect, int columns)
 {
-    const Rect strip = {rect->x, rect->y, within(columns, rect->width), rect->height};
+    const Rect strip = {rect->x, rect->y, within(columns, 0, rect->width), rect->height};
     rect->x += strip.width;
     rect->width -= strip.width;
     return strip;
@@ -51,7 +61,7 @@ Rect rect_cut_left(Rect *rect, int columns)
 
 Rect rect_cut_right(Rect *rect, int columns)
 {
-    columns = within(columns, rect->width);
+    columns = within(columns, 0, rect->width);
     rect->width -= columns;
     return (Rect){rect->x + rect->width, rect->y, columns, rect->height};
 }
@@ -171,13 +181,13 @@ int grid_printf(Grid *grid, int x, int y, int width, Style style, const char *fo
 
 int grid_text_right(Grid *grid, int x, int y, int width, Style style, const char *text)
 {
-    const int spare = within(width - glyphs_width(text, grid->ascii), width);
+    const int spare = within(width - glyphs_width(text, grid->ascii), 0, width);
     return grid_text(grid, x + spare, y, width - spare, style, text);
 }
 
 int grid_text_centred(Grid *grid, int x, int y, int width, Style style, const char *text)
 {
-    const int spare = within(width - glyphs_width(text, grid->ascii), width) / 2;
+    const int spare = within(width - glyphs_width(text, grid->ascii), 0, width) / 2;
     return grid_text(grid, x + spare, y, width - spare, style, text);
 }
 
@@ -250,12 +260,9 @@ void grid_write(const Grid *grid, FILE *out)
 
 char *grid_string(const Grid *grid)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return NULL;
-    grid_write(grid, out);
-    fclose(out);
-    return text;
+    grid_write(grid, writing.out);
+    return writing_close(&writing, true, NULL);
 }

@@ -10,6 +10,10 @@ typedef struct {
     int x, y, width, height;
 } Rect;
 
+/* `least` wins where the limits cross. */
+int within(int value, int least, int most);
+
+Rect rect_centred(Rect rect, int width, int height);
 bool rect_contains(Rect rect, int x, int y);
 /* Smaller by `columns` on the left and right and `rows` above and below; never negative. */
 Rect rect_inset(Rect rect, int columns, int rows);
@@ -69,7 +73,7 @@ Rect grid_box(Grid *grid, Rect rect, Style frame, const char *title);
 /* ├───┤ across row y of a box. */
 void grid_rule(Grid *grid, Rect box, int y, Style frame);
 
-/* As plain UTF-8 lines without trailing spaces. For colour see theme_write. */
+/* As plain UTF-8 lines without trailing spaces. */
 void grid_write(const Grid *grid, FILE *out);
 /* The same as a string that the caller frees; NULL without memory. */
 char *grid_string(const Grid *grid);

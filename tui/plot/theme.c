@@ -1,7 +1,6 @@
 /* Reads theme files. */
 #include "tui/plot/theme.h"
 
-#include <dirent.h>
 #include <ini.h>
 #include <stdlib.h>
 #include <string.h>
@@ -214,7 +213,7 @@ Theme theme_default(void)
 
 static bool unknown_theme(const char *name, Error *error)
 {
-    char names[THEMES_MAX][THEME_NAME_SIZE], hint[512] = "there are";
+    char names[THEMES_MAX][USER_NAME_SIZE], hint[512] = "there are";
     Nearest nearest = {.word = name};
     const size_t count = theme_names(names);
     for (size_t i = 0; i < count; i++) {
@@ -258,36 +257,19 @@ bool theme_load(Theme *theme, const char *name, Error *error)
     return done;
 }
 
-static size_t add_name(char names[THEMES_MAX][THEME_NAME_SIZE], size_t count, const char *file)
-{
-    if (count == THEMES_MAX || !text_ends(file, EXTENSION) ||
-        !text_copy(names[count], THEME_NAME_SIZE, file))
-        return count;
-    names[count][strlen(file) - strlen(EXTENSION)] = '\0';
-    for (size_t i = 0; i < count; i++)
-        if (strcmp(names[i], names[count]) == 0)
-            return count;
-    return count + 1;
-}
-
 static int by_name(const void *a, const void *b)
 {
     return strcmp(a, b);
 }
 
-size_t theme_names(char names[THEMES_MAX][THEME_NAME_SIZE])
+size_t theme_names(char names[THEMES_MAX][USER_NAME_SIZE])
 {
     size_t count = 0;
     for (const Embedded *file = embedded_files; file->path; file++)
         if (text_starts(file->path, "themes/"))
-            count = add_name(names, count, file->path + strlen("themes/"));
-    char path[PATH_MAX];
-    DIR *folder = user_path(FOLDER_CONFIG, "themes", path) ? opendir(path) : NULL;
-    if (folder) {
-        for (const struct dirent *entry; (entry = readdir(folder));)
-            count = add_name(names, count, entry->d_name);
-        closedir(folder);
-    }
-    qsort(names, count, THEME_NAME_SIZE, by_name);
+            snprintf(names[count++], USER_NAME_SIZE, "%.*s",
+                     (int)(strlen(basename(file->path)) - strlen(EXTENSION)), basename(file->path));
+    count = user_names(FOLDER_CONFIG, "themes", EXTENSION, names, count, THEMES_MAX);
+    qsort(names, count, USER_NAME_SIZE, by_name);
     return count;
 }

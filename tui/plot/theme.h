@@ -1,9 +1,10 @@
 /* What tones look like: themes/NAME.theme, or the user's own file (docs/themes.md). */
 #pragma once
 
+#include "compute/base/files.h"
 #include "tui/plot/grid.h"
 
-enum { THEME_NAME_SIZE = 64, THEMES_MAX = 64 };
+enum { THEMES_MAX = 64 };
 
 typedef struct {
     Colour fore, back; /* COLOUR_NONE is the terminal's own */
@@ -17,7 +18,7 @@ Colour paint_colour(const Paint *paint);
 
 /* A plain value: copy it freely. */
 typedef struct {
-    char name[THEME_NAME_SIZE];
+    char name[USER_NAME_SIZE];
     char about[120];
     bool mono;
     Colour background;
@@ -32,7 +33,7 @@ Theme theme_default(void);
 bool theme_load(Theme *theme, const char *name, Error *error);
 
 /* The built-in themes' and the user's, sorted. Gives the count. */
-size_t theme_names(char names[THEMES_MAX][THEME_NAME_SIZE]);
+size_t theme_names(char names[THEMES_MAX][USER_NAME_SIZE]);
 
 /* How many colours to use on a terminal that has `colours` (terminfo's number): none under
  * NO_COLOR or a mono theme, else 8, 16, 256, or 1 << 24 for direct colour. */
@@ -51,6 +52,3 @@ Ink theme_ink(const Theme *theme, Style style, int colours);
 
 /* The cells as rows of text in SVG. `theme` may be NULL, for dark ink on white. */
 bool theme_write_svg(const Theme *theme, const Grid *grid, const char *title, FILE *out);
-
-/* As grid_write, with ANSI colour sequences unless `colours` (from theme_colours) is 0. */
-void theme_write(const Theme *theme, int colours, const Grid *grid, FILE *out);

@@ -202,11 +202,7 @@ bool chart_align(const Explorer *explorer, Chart *strip)
 
 bool window_rehearse(Explorer *explorer, Grid *grid, Capture *capture, void *context)
 {
-    const View *view = explorer->view;
-    void *state = NULL;
-    for (const Feature *const *feature = features; *feature; feature++)
-        for (const View *own = (*feature)->views; own && own->name; own++)
-            state = own == view ? explorer_state(explorer, *feature) : state;
+
     *grid = (Grid){.ascii = explorer->ascii, .shades = true};
     const Rect size = explorer->view_rect;
     if (!grid_resize(grid, size.width > 80 ? size.width : 80, size.height > 24 ? size.height : 24))
@@ -214,7 +210,7 @@ bool window_rehearse(Explorer *explorer, Grid *grid, Capture *capture, void *con
     Window *window = window_of(explorer);
     window->capture = capture;
     window->capture_context = context;
-    view->draw(explorer, state, view, grid, grid_rect(grid));
+    explorer_draw_view(explorer, grid, grid_rect(grid));
     window->capture = NULL;
     return true;
 }

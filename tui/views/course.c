@@ -77,7 +77,7 @@ static bool read_values(const char *text, Course *course, Error *error)
     char copy[COMMAND_LINE_MAX], *rest = copy;
     text_copy(copy, sizeof copy, text);
     const bool range = strchr(copy, ':');
-    const char *unit = label_slot_unit(course->composite, course->slot);
+    const char *unit = slot_unit(course->composite, course->slot);
     size_t count = 0;
     while (rest && !(range && count == 2)) {
         if (count == COURSE_MAX)

@@ -6,8 +6,6 @@
 #include "compute/base/clock.h"
 #include "tui/views/chart.h"
 
-#define STALE_SECONDS 0.15
-
 static bool run_errand(Job *job, Instrument *instrument)
 {
     ErrandJob *work = (ErrandJob *)job;
@@ -34,10 +32,8 @@ void *errand_create(Explorer *explorer, Errand *errand, ErrandRun *run, size_t s
     static const JobType type = {.run = run_errand, .finish = finish_errand};
     ErrandJob *work =
         (ErrandJob *)job_create(&type, size, &explorer->setup.sample, &explorer->method);
-    if (!work) {
-        error_set(&errand->error, ERROR_COMPUTE, "out of memory");
-        return NULL;
-    }
+    if (!work)
+        return FAIL_MEMORY_NULL(&errand->error);
     work->job.lane = work->errand = errand;
     work->run = run;
     work->size = size;

@@ -36,19 +36,11 @@ double label_axis(const Explorer *explorer, PlotAxis *axis, const char *name, co
     return factor;
 }
 
-const char *label_slot_unit(const Composite *composite, Slot slot)
-{
-    const Parameter *parameter = &composite->parameters[slot.parameter];
-    const bool own =
-        slot.field == FIELD_VALUE || (slot.field == FIELD_WIDTH && parameter->role == ROLE_ANGLE);
-    return own ? parameter->unit : "";
-}
-
 void label_slot(const Explorer *explorer, const Sample *sample, Slot slot, char label[LABEL_SIZE])
 {
     char name[SLOT_NAME_SIZE], text[VALUE_TEXT_SIZE];
     Pretty unit;
-    const double factor = explorer_unit(explorer, label_slot_unit(sample->composite, slot), &unit);
+    const double factor = explorer_unit(explorer, slot_unit(sample->composite, slot), &unit);
     const bool named =
         slot.field == FIELD_SHAPE || sample->composite->parameters[slot.parameter].choice_count;
     label_append(label, "%s%s %s", *label ? ", " : "", slot_name(sample->composite, slot, name),

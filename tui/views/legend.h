@@ -13,9 +13,6 @@ Pretty label_quantity(const Explorer *explorer, double value, int digits, const 
 /* Labels an axis "name (unit)", and gives the factor to that unit. */
 double label_axis(const Explorer *explorer, PlotAxis *axis, const char *name, const char *unit);
 
-/* The unit of a slot's value, as a Parameter spells it. */
-const char *label_slot_unit(const Composite *composite, Slot slot);
-
 /* Adds "radius 30", after a comma if the label is not empty. */
 void label_slot(const Explorer *explorer, const Sample *sample, Slot slot, char label[LABEL_SIZE]);
 

@@ -19,10 +19,8 @@ static size_t number_of(const DataState *data, const Source *source)
 /* By name or by number; with no word, the one that was opened last. */
 static Source *find_source(const DataState *data, const char *word, Error *error)
 {
-    if (data->source_count == 0) {
-        error_set(error, ERROR_USAGE, "no data file is open; open one with: data FILE");
-        return NULL;
-    }
+    if (data->source_count == 0)
+        return FAIL_NULL(error, ERROR_USAGE, "no data file is open; open one with: data FILE");
     Nearest nearest = {.word = word};
     for (size_t i = data->source_count; i-- > 0;) {
         Source *source = data->sources[i];

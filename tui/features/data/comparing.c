@@ -11,8 +11,6 @@
 /* Larger sets wait for the worker to make their pictures. */
 enum { QUICK_POINTS_MAX = 100000 };
 
-static const double STALE_SECONDS = 0.1;
-
 FitData selection_fit_data(const Selection *selection)
 {
     return (FitData){selection->count, selection->sets, selection->include.low,

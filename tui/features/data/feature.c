@@ -28,7 +28,7 @@ static bool start(Explorer *explorer, void *state, Error *error)
     bool done = true;
     data->starting = true;
     for (size_t i = 0; done && i < options->file_count; i++)
-        done = text_ends(options->files[i], ".sascope") ||
+        done = state_is_file(options->files[i]) ||
                sources_open(explorer, data, options->files[i], options->q_unit,
                             options->given[OPTION_ENTRY] ? options->entry : 0, error);
     data->starting = false;

@@ -176,12 +176,8 @@ bool fitting_stop(Explorer *explorer, Fitting *fitting)
 
 void fitting_check(Explorer *explorer, Fitting *fitting)
 {
-    const Setup *setup = &explorer->setup;
     if ((fitting->running || fitting->has_result) &&
-        !(sample_equal(&fitting->sample, &setup->sample) && fitting->multiple == setup->multiple &&
-          fitting->resolution.pinhole == setup->resolution.pinhole &&
-          fitting->resolution.slit_length == setup->resolution.slit_length &&
-          fitting->resolution.slit_width == setup->resolution.slit_width))
+        !setup_scatters_alike(&fitting->setup, &explorer->setup))
         fitting_stop(explorer, fitting);
 }
 
@@ -218,11 +214,11 @@ static void finish(Job *job, void *context)
             explorer_fail(explorer, &job->error);
         return;
     }
-    if (!fitting->moved && !sample_equal(&job->sample, &fitting->sample)) {
+    if (!fitting->moved && !sample_equal(&job->sample, &fitting->setup.sample)) {
         explorer_checkpoint(explorer);
         fitting->moved = true;
     }
-    explorer->setup.sample = fitting->sample = job->sample;
+    explorer->setup.sample = fitting->setup.sample = job->sample;
     fitting->step = self->step;
     fitting->running = job->interim;
     if (!job->interim)
@@ -252,9 +248,7 @@ static bool begin(Explorer *explorer, DataState *data, bool linear, Error *error
     fitting->running = true;
     fitting->has_result = fitting->moved = false;
     fitting->step = 0;
-    fitting->sample = *sample;
-    fitting->resolution = explorer->setup.resolution;
-    fitting->multiple = explorer->setup.multiple;
+    fitting->setup = explorer->setup;
     worker_submit(explorer->worker, &self->job);
     return true;
 }

@@ -89,7 +89,7 @@ static void *read_file(void *context)
     if (file && !remove_masked(file, &loader->error))
         data_free(file);
     else if (file && !(loader->result = loaded_create(file)))
-        error_set(&loader->error, ERROR_COMPUTE, "out of memory");
+        (void)FAIL_MEMORY(&loader->error);
     loader_drop(loader);
     return NULL;
 }
@@ -97,10 +97,8 @@ static void *read_file(void *context)
 Loader *loader_start(const char *path, QUnit unit, Error *error)
 {
     Loader *loader = calloc(1, sizeof *loader);
-    if (!loader) {
-        error_set(error, ERROR_COMPUTE, "out of memory");
-        return NULL;
-    }
+    if (!loader)
+        return FAIL_MEMORY_NULL(error);
     atomic_init(&loader->holders, 2);
     text_copy(loader->path, sizeof loader->path, path);
     loader->unit = unit;

@@ -98,7 +98,7 @@ void overlay_add(Explorer *explorer, void *state, Chart *chart)
 static bool view_axis(const Explorer *explorer, Axis *axis)
 {
     *axis = chart_shows_intensity(explorer) ? AXIS_Q : AXIS_SESANS;
-    return *axis == AXIS_Q || strcmp(explorer->view->name, "sesans") == 0;
+    return *axis == AXIS_Q || explorer_shows(explorer, "sesans");
 }
 
 int residuals_height(Explorer *explorer, void *state, int width, int room)

@@ -112,7 +112,7 @@ static void average_rings(Picture *picture, const DataSet *set, const double *co
                                   fmax(-picture->qy.low, picture->qy.high))};
     double pixels[SIDE_MAX] = {0}, counted[SIDE_MAX] = {0};
     for (size_t i = 0; i < set->measurement.count; i++) {
-        const double q = data_position(set, i);
+        const double q = measurement_position(&set->measurement, i);
         const size_t ring = bin_of(reach, rings, q);
         pixels[ring]++;
         picture->x[ring] += q;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "compute/base/writing.h"
 #include "tui/features/data/state.h"
 #include "tui/views/legend.h"
 
@@ -13,7 +14,7 @@ static void format_estimate(const Explorer *explorer, const Fitting *fitting, si
                             char *text, size_t size)
 {
     const Slot slot = fitting->fitted[index];
-    const char *own_unit = label_slot_unit(fitting->sample.composite, slot);
+    const char *own_unit = slot_unit(fitting->setup.sample.composite, slot);
     Pretty unit = {"%"};
     const double factor =
         slot.field == FIELD_WIDTH && !own_unit[0] ? 100 : explorer_unit(explorer, own_unit, &unit);
@@ -25,11 +26,6 @@ static void format_estimate(const Explorer *explorer, const Fitting *fitting, si
              pretty_number(error, 2).text, unit.text[0] ? " " : "", unit.text);
 }
 
-static bool same_slot(Slot a, Slot b)
-{
-    return a.parameter == b.parameter && a.field == b.field;
-}
-
 wchar_t results_mark(Explorer *explorer, void *state, Slot slot, char *note, size_t size)
 {
     const Fitting *fitting = &((const DataState *)state)->fitting;
@@ -38,7 +34,7 @@ wchar_t results_mark(Explorer *explorer, void *state, Slot slot, char *note, siz
     snprintf(note, size, "Free in a fit");
     for (size_t i = 0; fitting->has_result && i < fitting->fitted_count; i++) {
         char estimate[ITEM_SIZE];
-        if (!same_slot(fitting->fitted[i], slot))
+        if (!slot_equal(fitting->fitted[i], slot))
             continue;
         format_estimate(explorer, fitting, i, estimate, sizeof estimate);
         snprintf(note, size, "Fitted: %s", estimate);
@@ -110,14 +106,6 @@ static void flow_range(Flow *flow, const Explorer *explorer, const DataState *da
     flow_item(flow, "from", TONE_VALUE, text);
 }
 
-static bool has_note(const Notes *notes, const char *text)
-{
-    for (size_t i = 0; i < notes->count; i++)
-        if (strcmp(notes->text[i], text) == 0)
-            return true;
-    return false;
-}
-
 static void flow_state(Flow *flow, const Explorer *explorer, const DataState *data)
 {
     const Comparison *comparison = &data->comparison;
@@ -137,7 +125,7 @@ static void flow_state(Flow *flow, const Explorer *explorer, const DataState *da
     if (comparison->error.kind != ERROR_NONE && explorer->curve.error.kind == ERROR_NONE)
         flow_item(flow, "", TONE_ERROR, comparison->error.text);
     for (size_t i = 0; !data->fitting.has_result && i < comparison->notes.count; i++)
-        if (!has_note(&explorer->curve.report.notes, comparison->notes.text[i]))
+        if (!notes_has(&explorer->curve.report.notes, comparison->notes.text[i]))
             flow_item(flow, "", TONE_WARNING, comparison->notes.text[i]);
 }
 
@@ -170,7 +158,7 @@ static int flow_all(Flow flow, const Explorer *explorer, const DataState *data)
     for (size_t i = 0; fitting->has_result && i < fitting->fitted_count; i++) {
         char name[SLOT_NAME_SIZE], estimate[ITEM_SIZE];
         format_estimate(explorer, fitting, i, estimate, sizeof estimate);
-        flow_item(&flow, slot_name(fitting->sample.composite, fitting->fitted[i], name),
+        flow_item(&flow, slot_name(fitting->setup.sample.composite, fitting->fitted[i], name),
                   fitting->result.at_limit[i] ? TONE_WARNING : TONE_VALUE, estimate);
     }
     if (fitting->has_result)
@@ -213,7 +201,7 @@ static void write_report(const Explorer *explorer, const DataState *data, FILE *
     for (size_t i = 0; i < fitting->fitted_count; i++) {
         format_estimate(explorer, fitting, i, estimate, sizeof estimate);
         fprintf(out, "%2zu %-22s %s%s\n", i + 1,
-                slot_name(fitting->sample.composite, fitting->fitted[i], name), estimate,
+                slot_name(fitting->setup.sample.composite, fitting->fitted[i], name), estimate,
                 result->at_limit[i] ? "  (at a limit)" : "");
     }
     for (size_t i = 0; i < result->report.notes.count; i++)
@@ -236,15 +224,9 @@ bool data_run_errors(Explorer *explorer, void *state, const Arguments *arguments
     if (!fitting->has_result)
         return FAIL(error, ERROR_USAGE, "these values are not the result of a fit; %s fits",
                     explorer_key(explorer, "fit"));
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        return FAIL_MEMORY(error);
-    write_report(explorer, state, out);
-    const bool written = fclose(out) == 0;
-    if (written)
-        explorer_show(explorer, "Fit", text);
-    free(text);
-    return written || FAIL_MEMORY(error);
+    Writing writing;
+    if (!writing_open(&writing, error))
+        return false;
+    write_report(explorer, state, writing.out);
+    return explorer_show_writing(explorer, "Fit", &writing, error);
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "compute/base/text.h"
+#include "compute/base/writing.h"
 #include "tui/features/data/state.h"
 
 /* A small file is waited for, so that a command which names a bad one fails like any other. */
@@ -65,8 +66,7 @@ static Source *source_for(DataState *data, const char *path, Error *error)
         source->entries = (Entries){1, {1}};
     } else {
         free(source);
-        error_set(error, ERROR_COMPUTE, "out of memory");
-        return NULL;
+        return FAIL_MEMORY_NULL(error);
     }
     return data->sources[data->source_count++] = source;
 }
@@ -83,11 +83,10 @@ static void report(Explorer *explorer, const Source *source, const char *verb)
     const DataFile *file = loaded_file(source->loaded);
     const DataSet *set = first_shown(source);
     const char *resolution = data_resolution_name(set);
-    char *text = NULL;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
+    Writing writing;
+    if (!writing_open(&writing, NULL))
         return;
+    FILE *out = writing.out;
     fprintf(out, "%s %s: %zu points", verb, source->name, set->measurement.count);
     if (strcmp(resolution, "none") != 0)
         fprintf(out, ", %s", resolution);
@@ -95,7 +94,8 @@ static void report(Explorer *explorer, const Source *source, const char *verb)
         fprintf(out, "; %zu sets, %s chooses", file->count, explorer_key(explorer, "datasets"));
     for (size_t i = 0; i < file->notes.count; i++)
         fprintf(out, "; %s", file->notes.text[i]);
-    if (fclose(out) == 0)
+    char *text = writing_close(&writing, true, NULL);
+    if (text)
         (file->notes.count ? explorer_warn : explorer_say)(explorer, "%s", text);
     free(text);
 }
@@ -106,8 +106,7 @@ static void bring_into_view(Explorer *explorer, const DataSet *set)
     const Axis axis = set->measurement.axis;
     const char *view = axis == AXIS_SESANS ? "sesans" : axis == AXIS_DETECTOR ? "data2d" : "loglog";
     Error error;
-    if (strcmp(explorer->view->name, view) != 0 &&
-        (axis != AXIS_Q || !chart_shows_intensity(explorer)) &&
+    if (!explorer_shows(explorer, view) && (axis != AXIS_Q || !chart_shows_intensity(explorer)) &&
         !explorer_commandf(explorer, &error, "view %s", view))
         explorer_fail(explorer, &error);
 }

@@ -52,9 +52,7 @@ typedef struct {
     bool running;
     bool moved; /* the run has changed the sample, and made its undo step */
     size_t step;
-    Sample sample; /* as the run last left it: any other means that the user has stepped in */
-    Resolution resolution; /* likewise the live instrument */
-    double multiple;
+    Setup setup; /* as the run last left it: any other means that the user has stepped in */
 
     bool has_result;
     size_t fitted_count;
@@ -81,8 +79,6 @@ typedef struct {
 } DataState;
 
 extern const Feature data_feature;
-
-typedef bool Handler(Explorer *explorer, void *state, const Arguments *arguments, Error *error);
 
 /* ---- sources.c: the open files ---- */
 

@@ -14,11 +14,6 @@ enum {
 
 static const double q_least = 1e-7, q_most = 100;
 
-static bool shown(const Explorer *explorer)
-{
-    return strcmp(explorer->view->name, "detector") == 0;
-}
-
 static bool is(const char *word, const char *keyword)
 {
     return word && strcmp(word, keyword) == 0;
@@ -69,7 +64,7 @@ static bool measure(Explorer *explorer, void *state, const View *view, Measureme
 
 static void probe(Explorer *explorer, Detector *detector)
 {
-    if (shown(explorer))
+    if (explorer_shows(explorer, "detector"))
         cut_request(explorer, detector, on_detector(explorer, detector));
     else
         curve_free(explorer, &detector->probe);
@@ -77,7 +72,7 @@ static void probe(Explorer *explorer, Detector *detector)
 
 static bool refresh(Explorer *explorer, Detector *detector)
 {
-    if (shown(explorer))
+    if (explorer_shows(explorer, "detector"))
         explorer_refresh(explorer);
     probe(explorer, detector);
     return true;
@@ -162,7 +157,7 @@ static bool run_pixel(Explorer *explorer, void *state, const Arguments *argument
 
 static void set_cut(Explorer *explorer, Detector *detector, CutKind kind)
 {
-    if (kind != detector->cut.kind && shown(explorer))
+    if (kind != detector->cut.kind && explorer_shows(explorer, "detector"))
         chart_refit(explorer);
     detector->cut.kind = kind;
     place_cursor(explorer, detector, detector->cut.q, detector->cut.azimuth);
@@ -306,8 +301,9 @@ static bool start(Explorer *explorer, void *state, Error *error)
         return true;
     detector->q_max = scan->max;
     detector->side = strchr(options->given[OPTION_DETECTOR], ':') ? scan->side : 0;
-    return shown(explorer) ? refresh(explorer, detector)
-                           : explorer_command(explorer, ORIGIN_CONFIG, "view detector", error);
+    return explorer_shows(explorer, "detector")
+               ? refresh(explorer, detector)
+               : explorer_command(explorer, ORIGIN_CONFIG, "view detector", error);
 }
 
 static void save(Explorer *explorer, void *state, FILE *out)

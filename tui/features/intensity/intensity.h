@@ -37,9 +37,6 @@ typedef struct {
 /* The live curve, with its background. */
 Readings live_readings(const Explorer *explorer);
 
-/* Whether the model is a structure factor alone, so that the curve is S(q). */
-bool live_is_structure(const Explorer *explorer);
-
 /* Asks for what the read-outs need. */
 void readouts_update(Explorer *explorer, Intensity *intensity, unsigned changed);
 

@@ -22,12 +22,6 @@ Readings live_readings(const Explorer *explorer)
                       curve->sample.settings[PARAMETER_BACKGROUND].value};
 }
 
-bool live_is_structure(const Explorer *explorer)
-{
-    const Composite *composite = explorer->setup.sample.composite;
-    return composite->component_count == 1 && composite->components[0].form->kind == KIND_STRUCTURE;
-}
-
 static bool run_gyration(ErrandJob *work, Instrument *instrument)
 {
     GyrationJob *own = (GyrationJob *)work;
@@ -42,10 +36,10 @@ static void ask_gyration(Explorer *explorer, Intensity *intensity)
     const Measurement measurement = explorer_measurement(explorer);
     if (!measurement.count)
         return;
-    GyrationRequest request = {explorer->setup.sample, measurement.x[0],
-                               measurement.x[measurement.count - 1], intensity->choices.limit};
-    request.sample.settings[PARAMETER_SCALE].value = 1;
-    request.sample.settings[PARAMETER_BACKGROUND].value = 0;
+    const GyrationRequest request = {sample_unscaled(&explorer->setup.sample), measurement.x[0],
+                                     measurement.x[measurement.count - 1],
+                                     intensity->choices.limit};
+
     const GyrationRequest *last = &intensity->asked;
     if (!intensity->gyration.error.kind && last->limit == request.limit &&
         last->q_min == request.q_min && sample_equal(&last->sample, &request.sample))
@@ -106,7 +100,7 @@ static void add_quantity(const Explorer *explorer, Chart *chart, const char *nam
 
 static void add_size(const Explorer *explorer, Chart *chart, const Gyration *gyration)
 {
-    if (live_is_structure(explorer)) {
+    if (composite_is_structure(explorer->setup.sample.composite)) {
         chart_fact(chart, "S(0)", "%s", pretty_number(gyration->forward, DIGITS).text);
         return;
     }
@@ -136,7 +130,7 @@ static void add_overview(const Explorer *explorer, Chart *chart, const Gyration 
     add_quantity(explorer, chart, "Reff", single ? body->radius : NAN, "Ang");
     shown.background -= offset;
     add_slope(chart, shown);
-    if (!isnan(gyration->fit.radius) && !live_is_structure(explorer))
+    if (!isnan(gyration->fit.radius) && !composite_is_structure(explorer->setup.sample.composite))
         chart_fact(chart, "Guinier Rg", "%s (qRg ≤ %g)",
                    label_quantity(explorer, gyration->fit.radius, DIGITS, "Ang").text, limit);
 }

@@ -98,7 +98,7 @@ static void set_axes(const Explorer *explorer, const Intensity *intensity, PlotK
         lens->power = kind == PLOT_KRATKY ? 2 : 4;
         label_append(y->label, lens->power == 2 ? "q²I (%s⁻² cm⁻¹)" : "q⁴I (%s⁻⁴ cm⁻¹)", length);
     } else {
-        const bool structure = live_is_structure(explorer);
+        const bool structure = composite_is_structure(explorer->setup.sample.composite);
         label_append(y->label, "%s%s%s", structure ? "S" : "I",
                      lens->subtract ? " − background" : "", structure ? "" : " (cm⁻¹)");
         focus_up_to(chart, kind == PLOT_LINEAR ? last_rise(live) : NAN);
@@ -145,7 +145,7 @@ static void draw(Explorer *explorer, void *state, const View *view, Grid *grid, 
 
 bool chart_shows_intensity(const Explorer *explorer)
 {
-    return explorer->view && explorer->view->draw == draw;
+    return explorer->view->draw == draw;
 }
 
 static void again(Explorer *explorer, void *state, const View *view)
@@ -183,7 +183,7 @@ static bool run_guinier(Explorer *explorer, void *state, const Arguments *argume
             return FAIL(error, ERROR_USAGE,
                         "guinier takes sphere, rod or sheet, and a limit of qRg from 0.1 to 3");
     }
-    if (choices.form != intensity->choices.form && strcmp(explorer->view->name, "guinier") == 0)
+    if (choices.form != intensity->choices.form && explorer_shows(explorer, "guinier"))
         chart_refit(explorer);
     intensity->choices = choices;
     return true;

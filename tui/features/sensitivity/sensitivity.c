@@ -18,8 +18,6 @@ typedef struct {
     Table *table;
 } Work;
 
-extern const Feature sensitivity_feature;
-
 static bool run_work(Job *job, Instrument *instrument)
 {
     Table *table = ((Work *)job)->table;
@@ -66,7 +64,7 @@ static void request(Explorer *explorer, State *own)
     size_t count = 0;
     if (!curve_is_current(curve) || curve->sample.composite != explorer->setup.sample.composite)
         return;
-    if (explorer->view == sensitivity_feature.views)
+    if (explorer_shows(explorer, "sensitivity"))
         count = sensitivity_slots(&curve->sample, slots, TABLE_SLOTS);
     else if (own->strip && chart_shows_intensity(explorer))
         count = strip_slot(explorer, slots);
@@ -92,7 +90,7 @@ static void request(Explorer *explorer, State *own)
 
 static void update(Explorer *explorer, void *state, unsigned changed)
 {
-    bool whole = explorer->view == sensitivity_feature.views;
+    bool whole = explorer_shows(explorer, "sensitivity");
     if ((changed & CHANGED_MODEL) || ((changed & CHANGED_VIEW) && whole)) {
         worker_forget(explorer->worker, state);
         drop_table(explorer, state);
@@ -127,8 +125,7 @@ static int strip_height(Explorer *explorer, void *state, int width, int room)
     enum { LEAST = 4, MOST = 10 };
     if (!((State *)state)->strip || !chart_shows_intensity(explorer) || room < LEAST)
         return 0;
-    int rows = room / 3 + 2;
-    return rows < LEAST ? LEAST : rows > MOST ? MOST : rows;
+    return within(room / 3 + 2, LEAST, MOST);
 }
 
 static void draw_strip(Explorer *explorer, void *state, Grid *grid, Rect rect)

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "compute/analysis/sensitivity.h"
+#include "tui/plot/axis.h"
 #include "tui/views/legend.h"
-#include "tui/views/rounding.h"
 
 #define ALIKE 0.995
 /* Rows of bars are drawn to their own scale, but not to a finer one than this. */
@@ -19,10 +19,11 @@ static const double *row_at(const Table *table, size_t k)
     return table->rows + k * table->curve.measurement.count;
 }
 
-const double *table_row(const Table *table, Slot slot)
+/* NULL if the table, which may itself be NULL, does not have that slot. */
+static const double *table_row(const Table *table, Slot slot)
 {
     for (size_t k = 0; table && k < table->slot_count; k++)
-        if (table->slots[k].parameter == slot.parameter && table->slots[k].field == slot.field)
+        if (slot_equal(table->slots[k], slot))
             return row_at(table, k);
     return NULL;
 }

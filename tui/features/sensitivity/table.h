@@ -14,9 +14,6 @@ typedef struct {
     double rows[]; /* one for each slot */
 } Table;
 
-/* NULL if the table, which may itself be NULL, does not have that slot. */
-const double *table_row(const Table *table, Slot slot);
-
 /* One row of bars for each number, and those that cannot be told apart. */
 void table_draw_bars(Explorer *explorer, const Table *table, Grid *grid, Rect rect);
 
