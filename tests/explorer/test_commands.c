@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "compute/base/files.h"
 #include "compute/base/text.h"
@@ -237,6 +238,21 @@ static void components_keep_their_values(void **state)
     assert_contains(bare_refusal(explorer, ORIGIN_USER, "component remove"), "only component");
 }
 
+/* The factors of a product take their letters first, wherever they stand. */
+static void a_component_is_removed_by_its_own_letter(void **state)
+{
+    Explorer *explorer = *state;
+    bare_run(explorer, "model sphere+cylinder*ellipsoid");
+    bare_run(explorer, "set C_radius=70 C_scale=2 AB_scale=3 B_radius_polar=33");
+    bare_run(explorer, "component remove A");
+    assert_string_equal(explorer->setup.sample.composite->expression, "sphere+ellipsoid");
+    assert_close(bare_value(explorer, "A_radius"), 70, 0);
+    assert_close(bare_value(explorer, "A_scale"), 2, 0);
+    assert_close(bare_value(explorer, "B_radius_polar"), 33, 0);
+    assert_close(bare_value(explorer, "B_scale"), 3, 0);
+    assert_contains(bare_refusal(explorer, ORIGIN_USER, "component remove C"), "A to B");
+}
+
 static void undo_goes_back_through_models(void **state)
 {
     Explorer *explorer = *state;
@@ -283,6 +299,20 @@ static void a_state_comes_back_whole(void **state)
     char *again = explorer_snapshot(explorer);
     assert_string_equal(again, saved);
     free(again);
+    free(saved);
+}
+
+static void a_pinned_model_file_is_found_from_any_folder(void **state)
+{
+    Explorer *explorer = *state;
+    screen_write_file("own.c", explorer->setup.sample.composite->components[0].form->source);
+    bare_run(explorer, "pin own.c radius=70");
+    char *saved = explorer_snapshot(explorer);
+    Error error;
+    assert_int_equal(chdir("/"), 0);
+    const bool opened = explorer_restore(explorer, ORIGIN_USER, saved, &error);
+    assert_int_equal(chdir(screen_folder()), 0);
+    assert_done(opened, &error);
     free(saved);
 }
 
@@ -419,6 +449,8 @@ int main(void)
         WITH_SPHERE(set_takes_every_usual_spelling),
         WITH_SPHERE(a_refused_command_changes_nothing),
         WITH_SPHERE(components_keep_their_values),
+        WITH_SPHERE(a_component_is_removed_by_its_own_letter),
+        WITH_SPHERE(a_pinned_model_file_is_found_from_any_folder),
         WITH_SPHERE(undo_goes_back_through_models),
         WITH_SPHERE(a_state_comes_back_whole),
         WITH_SPHERE(states_are_read_as_editors_save_them),

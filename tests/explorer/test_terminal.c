@@ -98,17 +98,20 @@ static void a_state_with_no_folder_goes_to_stderr(void **state)
     screen_free(screen);
 }
 
-static void a_crash_restores_the_terminal(void **state)
+static void a_crash_restores_the_terminal_and_keeps_the_state(void **state)
 {
     (void)state;
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     Screen *screen = screen_start(80, 24, "sphere");
     screen_command(screen, "mouse on");
+    screen_command(screen, "set radius 83");
     screen_settle(screen);
     kill(screen_process(screen), SIGABRT);
     assert_int_equal(screen_exit(screen), 128 + SIGABRT);
     assert_true(screen_restored(screen));
+    assert_contains(screen_text(screen), "sascope --resume");
     screen_free(screen);
+    resume_and_find("radius", "83");
 }
 
 static void resizing_and_suspending(void **state)
@@ -209,7 +212,7 @@ int main(void)
         cmocka_unit_test(keys_and_signals_are_taken_during_a_build),
         cmocka_unit_test(a_signal_during_saves_leaves_a_whole_file),
         cmocka_unit_test(a_state_with_no_folder_goes_to_stderr),
-        cmocka_unit_test(a_crash_restores_the_terminal),
+        cmocka_unit_test(a_crash_restores_the_terminal_and_keeps_the_state),
         cmocka_unit_test(resizing_and_suspending),
         cmocka_unit_test(unusable_terminals_are_refused),
         cmocka_unit_test(plain_terminals_get_plain_bytes),

@@ -91,6 +91,8 @@ PRINTF_LIKE(3, 4) bool explorer_commandf(Explorer *explorer, Error *error, const
 /* Writes a word so that it is read back as one argument, whatever it holds. */
 void command_quote(FILE *out, const char *word);
 
+/* Likewise a model expression, with the whole path of each model file. */
+void command_quote_model(FILE *out, const Composite *composite);
 /* For "[on|off]": no argument toggles. */
 bool command_switch(const Arguments *arguments, bool *value, Error *error);
 

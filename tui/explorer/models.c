@@ -1,4 +1,5 @@
 /* Commands that choose the model, and the reloading of a user's own. */
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -93,7 +94,7 @@ static void carry_past(Sample *to, const Sample *from, size_t removed)
     to->radiation = from->radiation;
     for (size_t i = 0; i < old->parameter_count; i++) {
         const int owner = old->owner[i];
-        if (owner == (int)removed)
+        if (owner == (int)removed || (owner >= 0 && old->parameters[i].role == ROLE_SCALE))
             continue;
         const char *name = old->parameters[i].name;
         char renamed[NAME_SIZE + 4];
@@ -104,11 +105,16 @@ static void carry_past(Sample *to, const Sample *from, size_t removed)
             name = renamed;
         }
         const int index = composite_find(new, name);
-        const bool is_weight = old->parameters[i].role == ROLE_SCALE && i != PARAMETER_SCALE;
-        if (index == PARAMETER_SCALE && is_weight)
-            to->settings[index].value *= from->settings[i].value;
-        else if (index >= 0)
+        if (index >= 0)
             to->settings[index] = from->settings[i];
+    }
+    /* A term's scale is named after all its factors. The last term's goes into the overall one. */
+    for (size_t k = 0; k < new->component_count; k++) {
+        const int was = old->components[k + (k >= removed)].scale, now = new->components[k].scale;
+        if (now >= 0)
+            to->settings[now] = from->settings[was];
+        else if (was >= 0 && k == 0)
+            to->settings[PARAMETER_SCALE].value *= from->settings[was].value;
     }
 }
 
@@ -116,8 +122,10 @@ static bool remove_component(Explorer *explorer, const char *letter, Error *erro
 {
     const Sample old = explorer->setup.sample;
     const size_t count = old.composite->component_count;
-    const size_t index =
-        letter ? (size_t)((letter[0] & ~0x20) - 'A') : selected_component(explorer);
+    size_t index = letter ? 0 : selected_component(explorer);
+    while (letter && index < count &&
+           old.composite->components[index].prefix[0] != toupper((unsigned char)letter[0]))
+        index++;
     if (count == 1)
         return FAIL(error, ERROR_USAGE, "the only component cannot be removed");
     if (index >= count || (letter && letter[1]))

@@ -83,7 +83,7 @@ static void add_removals(const Explorer *explorer, Picker *picker)
                        i < composite->component_count;
          i++) {
         Line *line = add_line(picker, LINE_COMMAND, "");
-        const int letter = (int)('A' + i);
+        const char letter = composite->components[i].prefix[0];
         snprintf(line->label, sizeof line->label, "remove %c: %s", letter,
                  composite->components[i].form->name);
         snprintf(line->command, sizeof line->command, "component remove %c", letter);

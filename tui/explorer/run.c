@@ -12,6 +12,7 @@
 
 #include "compute/base/clock.h"
 #include "tui/cli/report.h"
+#include "tui/explorer/rescue.h"
 #include "tui/explorer/terminal.h"
 #include "tui/explorer/words.h"
 
@@ -167,6 +168,7 @@ static void draw(Loop *loop)
     terminal_fit(&loop->grid, &explorer->theme);
     const Caret caret = explorer_draw(explorer, &loop->grid);
     terminal_show(&loop->grid, &explorer->theme, caret);
+    rescue_prepare(explorer);
     loop->dirty = false;
     loop->drawn_at = clock_seconds();
     loop->free_frames -= loop->free_frames > 0;
@@ -256,6 +258,7 @@ static int run_on_terminal(Loop *loop)
     if (loop->ending)
         alarm(5); /* a terminal that has stopped reading must not keep the process alive */
     terminal_close();
+    rescue_prepare(NULL);
     grid_free(&loop->grid);
     if (!ran)
         return report_error(loop->explorer->options, &error);

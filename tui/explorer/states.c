@@ -11,7 +11,6 @@
 #include "compute/model/assign.h"
 #include "compute/model/quantity.h"
 #include "tui/explorer/core.h"
-#include "tui/explorer/expression.h"
 #include "tui/explorer/words.h"
 
 enum { STATE_VERSION = 1 };
@@ -39,10 +38,8 @@ bool state_interrupted_path(char path[PATH_MAX])
 
 static void write_sample(const Sample *sample, FILE *out)
 {
-    char expression[COMMAND_LINE_MAX];
-    expression_anchored(sample->composite->expression, expression, sizeof expression);
     fputs("model ", out);
-    command_quote(out, expression);
+    command_quote_model(out, sample->composite);
     fputc('\n', out);
     Slot slots[SLOTS_MAX];
     const size_t count = assign_changes(sample, slots);

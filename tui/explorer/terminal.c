@@ -13,6 +13,7 @@
 
 #include "compute/base/clock.h"
 #include "tui/explorer/input.h"
+#include "tui/explorer/rescue.h"
 
 enum { COLUMNS_MAX = 1000, ROWS_MAX = 500, FRAMES_IN_FLIGHT = 2 };
 
@@ -58,6 +59,7 @@ static void crashed(int number)
     lseek(terminal.held, 0, SEEK_SET);
     while (size >= 0 && (size = read(terminal.held, bytes, sizeof bytes)) > 0)
         size = write(STDERR_FILENO, bytes, (size_t)size);
+    rescue_write();
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i], &terminal.before[i], NULL);
     raise(number);

@@ -6,6 +6,7 @@
 
 #include "compute/base/text.h"
 #include "tui/explorer/explorer.h"
+#include "tui/explorer/expression.h"
 
 static const char SPACES[] = " \t";
 
@@ -125,6 +126,13 @@ void command_quote(FILE *out, const char *word)
         else
             fprintf(out, strchr("\"\\", *word) ? "\\%c" : "%c", *word);
     fputc('"', out);
+}
+
+void command_quote_model(FILE *out, const Composite *composite)
+{
+    char expression[COMMAND_LINE_MAX];
+    expression_anchored(composite->expression, expression, sizeof expression);
+    command_quote(out, expression);
 }
 
 const char *words_join(const char *command, const char *word, char line[COMMAND_LINE_MAX + 1])

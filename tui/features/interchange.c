@@ -118,7 +118,7 @@ static bool run_copy(Explorer *explorer, void *state, const Arguments *arguments
     return true;
 }
 
-static bool run_write(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
+static bool run_replace(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     (void)state;
     const Form *form = find_form(arguments->words[0], error);
@@ -134,6 +134,17 @@ static bool run_write(Explorer *explorer, void *state, const Arguments *argument
         tell(explorer, "Wrote", arguments->words[1], &notes);
     free(text);
     return done;
+}
+
+static bool run_write(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
+{
+    const Form *form = find_form(arguments->words[0], error);
+    if (!form)
+        return false;
+    char command[32];
+    snprintf(command, sizeof command, "write! %s", form->name);
+    return explorer_asks_to_replace(explorer, "Write", command, arguments->words[1]) ||
+           run_replace(explorer, state, arguments, error);
 }
 
 static void complete_write(Explorer *explorer, void *state, Completion *completion)
@@ -189,6 +200,8 @@ const Feature interchange_feature = {
              NULL, COMMAND_TRUSTED},
             {"write", "command|script|sasview FILE", "Write the state for another program",
              run_write, complete_write, COMMAND_TRUSTED | COMMAND_REST},
+            {"write!", "command|script|sasview FILE", "The same, replacing a file without asking",
+             run_replace, complete_write, COMMAND_TRUSTED | COMMAND_REST},
             {"import", "FILE", "Read SasView's parameters: a file, or pasted", run_import,
              complete_files, COMMAND_TRUSTED | COMMAND_REST},
             {"sasview", NULL, "Copy, import or write SasView's parameters", run_sasview, NULL,

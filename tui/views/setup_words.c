@@ -48,7 +48,7 @@ void setup_write(const Setup *setup, const char *command, const char *continuati
     const Sample *sample = &setup->sample;
     char first[NUMBER_TEXT_SIZE], second[NUMBER_TEXT_SIZE];
     fprintf(out, "%s ", command);
-    command_quote(out, sample->composite->expression);
+    command_quote_model(out, sample->composite);
     if (setup->resolution.pinhole > 0)
         fprintf(out, " pinhole=%s", quantity_format(setup->resolution.pinhole, first));
     if (setup->resolution.slit_length > 0 || setup->resolution.slit_width > 0)

@@ -172,9 +172,10 @@ int results_height(Explorer *explorer, void *state, int width, int room)
     const DataState *data = state;
     if (data->selection.count == 0)
         return 0;
-    const int rows =
-        flow_all((Flow){.rect = {.width = width - 2}, .ascii = explorer->ascii}, explorer, data);
-    return (int)fmin(fmin(rows, room), fmax(ROWS_LEAST, room / 5.0));
+    const int most = within(room / 5, ROWS_LEAST, room);
+    Flow flow = {.rect = {.width = width - 2, .height = most}, .ascii = explorer->ascii};
+    flow.brief = flow_all(flow, explorer, data) > most;
+    return within(flow_all(flow, explorer, data), 0, within(most, 0, room));
 }
 
 void results_draw(Explorer *explorer, void *state, Grid *grid, Rect rect)

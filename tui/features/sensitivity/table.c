@@ -118,10 +118,17 @@ void table_draw_lines(Explorer *explorer, const Table *table, Grid *grid, Rect r
     chart_show(explorer, &chart, grid, rect);
 }
 
+/* Eight steps above nothing. Without colours, the shape has to tell the sign. */
+static const wchar_t *bar_steps(const Grid *grid, bool negative)
+{
+    if (grid->ascii)
+        return negative ? L" ,,--vvVV" : L" ..::=+*#";
+    return negative && grid->shades ? L" ░░░▒▒▒▓▓" : L" ▁▂▃▄▅▆▇█";
+}
+
 /* Each column shows the mean size of its points, in the tone of their usual sign. */
 static void draw_bars(const Table *table, const double *row, Grid *grid, Rect line)
 {
-    const wchar_t *heights = grid->ascii ? L" ..::=+*#" : L" ▁▂▃▄▅▆▇█";
     size_t count = table->curve.measurement.count, columns = (size_t)line.width;
     double reach = row_reach(table, row);
     for (size_t column = 0; column < columns; column++) {
@@ -134,7 +141,7 @@ static void draw_bars(const Table *table, const double *row, Grid *grid, Rect li
                 taken++;
             }
         long height = taken > 0 ? lround(8 * size / (reach * (double)taken)) : 0;
-        grid_put(grid, line.x + (int)column, line.y, heights[height],
+        grid_put(grid, line.x + (int)column, line.y, bar_steps(grid, sum < 0)[height],
                  STYLE(sum < 0 ? tone_curve(1) : TONE_CURVE));
     }
 }
@@ -210,8 +217,11 @@ void table_draw_bars(Explorer *explorer, const Table *table, Grid *grid, Rect re
     grid_printf(grid, line.x, line.y, left - 1, STYLE(TONE_DIM), "at q = %s",
                 pretty_number(q, 3).text);
     rect_cut_left(&line, left);
-    grid_append(grid, &line, STYLE(TONE_CURVE), "∂ln I/∂ln p > 0  ");
+    grid_append(grid, &line, STYLE(TONE_CURVE), "∂ln I/∂ln p > 0");
+    grid_put(grid, line.x + 1, line.y, bar_steps(grid, false)[6], STYLE(TONE_CURVE));
+    rect_cut_left(&line, 4);
     grid_append(grid, &line, STYLE(tone_curve(1)), "< 0");
+    grid_put(grid, line.x + 1, line.y, bar_steps(grid, true)[6], STYLE(tone_curve(1)));
     for (size_t k = first; k < table->slot_count && k < first + (size_t)room; k++) {
         const double *row = row_at(table, k);
         rect_cut_top(&rect, spacing - 1);
