@@ -252,3 +252,11 @@ const Composite *catalogue_compose(Catalogue *catalogue, const char *expression,
     free(fresh);
     return found ? &found->composite : NULL;
 }
+
+size_t catalogue_expression_bytes(const Catalogue *catalogue)
+{
+    size_t bytes = 0;
+    for (const Composed *composed = catalogue->composites; composed; composed = composed->next)
+        bytes += sizeof *composed + composed->composite.parameter_count * sizeof(Parameter);
+    return bytes;
+}

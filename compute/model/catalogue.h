@@ -22,5 +22,8 @@ const Model *catalogue_model(Catalogue *catalogue, const char *name, Error *erro
  * pointer comes back until a file changes. */
 const Composite *catalogue_compose(Catalogue *catalogue, const char *expression, Error *error);
 
+/* What the expressions that it has been given take: about 10 kB each. */
+size_t catalogue_expression_bytes(const Catalogue *catalogue);
+
 /* Whether the expression names a model by path, which means compiling code from outside. */
 bool expression_names_file(const char *expression);

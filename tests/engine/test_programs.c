@@ -1,10 +1,12 @@
 /* When the engine builds and launches, and how it stops and fails. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "compute/backend/driver.h"
 #include "compute/backend/nvrtc.h"
 #include "compute/engine/source.h"
+#include "compute/instrument/instrument.h"
 #include "tests/support/rig.h"
 
 enum { COUNT = 30 };
@@ -189,6 +191,66 @@ static void models_compile_with_nvrtc(void **state)
     }
 }
 
+static void shrinking_changes_no_result(void **state)
+{
+    (void)state;
+    log_spaced(0.002, 0.1, COUNT, q);
+    const Measurement measurements[] = {
+        {AXIS_Q, COUNT, q, .resolution.slit_length = 0.05},
+        {AXIS_Q, COUNT, q, .multiple = 0.3},
+        {AXIS_DETECTOR, COUNT, q, q, .multiple = 0.3},
+        {AXIS_PAIRS, COUNT, .x = q},
+    };
+    rig_sample(&sample, "cylinder", "length=100");
+    Instrument *instrument = instrument_create(rig.engine);
+    for (size_t i = 0; i < rig.quick_count * COUNT_OF(measurements); i++) {
+        const Method method = {.device = rig.devices[i / COUNT_OF(measurements)]};
+        const Measurement *measurement = &measurements[i % COUNT_OF(measurements)];
+        double want[COUNT];
+        Error error;
+        assert_done(
+            instrument_measure(instrument, &sample, &method, measurement, want, NULL, &error),
+            &error);
+        instrument_shrink(instrument, 0);
+        const EngineCounts before = engine_counts(rig.engine);
+        assert_done(
+            instrument_measure(instrument, &sample, &method, measurement, got, NULL, &error),
+            &error);
+        assert_near(envelope_error(got, want, COUNT), 0, 1e-5);
+        assert_true(engine_counts(rig.engine).launches > before.launches);
+        assert_int_equal(engine_counts(rig.engine).builds, before.builds);
+    }
+    instrument_free(instrument);
+}
+
+static const char *model_version(int number)
+{
+    char text[200];
+    snprintf(text, sizeof text,
+             "/*\n[model]\nkind = intensity\n[parameters]\nsize = 1 | Ang | 0 9 | size | Size\n*/\n"
+             "INLINE real intensity(real q) { return %d.0; }\n",
+             number);
+    return rig_model_file("edited.c", text);
+}
+
+static void only_recent_versions_of_a_file_are_kept(void **state)
+{
+    (void)state;
+    const Method method = {.device = rig.devices[0]};
+    assert_int_equal(cost_of(model_version(1), "", method, curve).builds, 1);
+    assert_int_equal(cost_of(model_version(2), "", method, curve).builds, 1);
+    for (int number = 3; number < 50; number++) {
+        /* Refused before it is compiled, which would take the time. */
+        rig_sample(&sample, model_version(number), "size_pd=0.1");
+        rig_refusal(&sample, (Method){.device = method.device, .cutoff = 0.9}, curve);
+        char settings[32];
+        snprintf(settings, sizeof settings, "size=%g", 0.1 * number);
+        assert_int_equal(cost_of(model_version(2), settings, method, curve).builds, 0);
+    }
+    assert_int_equal(cost_of(model_version(1), "size=2", method, curve).builds, 1);
+    assert_close(got[0], 1.001, 1e-6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +261,8 @@ int main(void)
         cmocka_unit_test(a_device_without_double_says_so),
         cmocka_unit_test(compiler_errors_carry_the_users_line),
         cmocka_unit_test(models_compile_with_nvrtc),
+        cmocka_unit_test(shrinking_changes_no_result),
+        cmocka_unit_test(only_recent_versions_of_a_file_are_kept),
     };
     return cmocka_run_group_tests(tests, rig_open, rig_close);
 }

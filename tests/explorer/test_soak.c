@@ -2,7 +2,6 @@
  *
  *     SOAK_STEPS=100000 SOAK_SEED=2 build/tests/test_soak
  */
-#include <malloc.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,12 +11,8 @@
 #include "tests/support/bare.h"
 #include "tui/explorer/core.h"
 
-/* The catalogue keeps each model and each expression that has been named. */
-enum { ROUNDS = 10, KEPT_BYTES = 8 << 20, KEPT_BYTES_A_STEP = 150 };
-
-/* From the sanitizers, whose allocator mallinfo2 does not see. */
-size_t sanitizer_allocated(void) __asm__("__sanitizer_get_current_allocated_bytes")
-    __attribute__((weak));
+/* The slack, which is the same for any number of steps, is for the prompt's history and the like. */
+enum { ROUNDS = 10, SLACK_BYTES = 2 << 20 };
 
 static const char *const models[] = {"sphere", "cylinder", "sphere@hardsphere", "sphere+cylinder"};
 static const char *const words[] = {
@@ -136,27 +131,49 @@ static void check_recovery(Explorer *explorer)
     assert_close(explorer->curve.values[0], 2260.319, 1e-3);
 }
 
-static size_t allocated(void)
-{
-    const struct mallinfo2 info = mallinfo2();
-    return sanitizer_allocated ? sanitizer_allocated() : info.uordblks + info.hblkhd;
-}
-
 static bool shrink(Job *job, Instrument *instrument)
 {
     (void)job;
-    instrument_shrink(instrument, WORKER_KEEP_BYTES);
+    instrument_shrink(instrument, 0);
     return true;
 }
 
-/* As after a pause, without waiting for one. */
-static size_t allocated_at_rest(Explorer *explorer)
+/* A cut-off that nothing passes has the engine take the model in, and stop short of compiling. */
+static bool meet_model(Job *job, Instrument *instrument)
+{
+    const double q = 0.01;
+    double intensity;
+    job->method.cutoff = 2;
+    return engine_evaluate(instrument_engine(instrument), &job->sample, &job->method,
+                           (Points){1, &q, NULL}, &intensity, NULL, &job->error);
+}
+
+static void run_job(Explorer *explorer, const JobType *type, const Sample *sample)
+{
+    worker_submit(explorer->worker, job_create(type, sizeof(Job), sample, &explorer->method));
+    explorer_settle(explorer);
+}
+
+/* Each model is read once and kept, which would else look like growth until the last had come up. */
+static void meet_all_models(Explorer *explorer)
+{
+    static const JobType type = {.run = meet_model};
+    for (size_t i = 0; i < catalogue_count(explorer->catalogue); i++) {
+        Error error;
+        Sample sample;
+        const char *name = catalogue_name(explorer->catalogue, i);
+        sample_init(&sample, catalogue_compose(explorer->catalogue, name, &error));
+        run_job(explorer, &type, &sample);
+    }
+}
+
+/* The heap, once buffers have been given back as after a pause. Samples point to their expressions
+ * from anywhere, so the catalogue keeps each new one; those are counted apart. */
+static size_t heap_at_rest(Explorer *explorer)
 {
     static const JobType type = {.run = shrink};
-    worker_submit(explorer->worker,
-                  job_create(&type, sizeof(Job), &explorer->setup.sample, &explorer->method));
-    explorer_settle(explorer);
-    return allocated();
+    run_job(explorer, &type, &explorer->setup.sample);
+    return heap_in_use() - catalogue_expression_bytes(explorer->catalogue);
 }
 
 static long setting(const char *name, long usual)
@@ -172,22 +189,22 @@ static void random_use_breaks_nothing(void **state)
     seed[1] = (unsigned short)setting("SOAK_SEED", 1);
     setenv("OCL_ICD_VENDORS", "/nonexistent", true); /* a driver's memory is not ours to judge */
     Explorer *explorer = bare_start("sphere");
-    const size_t before = allocated();
+    meet_all_models(explorer);
     Grid grid = {0};
-    assert_true(grid_resize(&grid, 100, 30));
     check_recovery(explorer);
+    const size_t before = heap_at_rest(explorer);
     for (int round = 0; round < ROUNDS; round++) {
+        assert_true(grid_resize(&grid, 100, 30));
         for (long i = 0; i < steps / ROUNDS; i++)
             step(explorer, &grid);
+        grid_free(&grid);
         check_recovery(explorer);
-        print_message("round %d: %.1f MB allocated\n", round + 1,
-                      1e-6 * (double)allocated_at_rest(explorer));
+        const size_t now = heap_at_rest(explorer);
+        print_message("round %d: %.2f MB, from %.2f, and %.2f MB of expressions\n", round + 1,
+                      1e-6 * (double)now, 1e-6 * (double)before,
+                      1e-6 * (double)catalogue_expression_bytes(explorer->catalogue));
+        assert_in_range(now, 0, before + SLACK_BYTES);
     }
-    grid_free(&grid);
-    const size_t after = allocated_at_rest(explorer);
-    print_message("without the engine's buffers: %.1f MB, from %.1f\n", 1e-6 * (double)after,
-                  1e-6 * (double)before);
-    assert_in_range(after, 0, before + KEPT_BYTES + KEPT_BYTES_A_STEP * (size_t)steps);
     bare_free(explorer);
 }
 

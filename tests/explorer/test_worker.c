@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "compute/engine/worker.h"
+#include "compute/model/catalogue.h"
 #include "tests/support/check.h"
 
 /* A job that runs until it is let go, so that the tests decide the order of events. */
@@ -154,6 +155,36 @@ static void cancelled_jobs_come_back_and_forgotten_ones_do_not(void **state)
     expect(*state, 1, ERROR_CANCELLED);
 }
 
+enum { MANY_POINTS = 1000000 };
+
+static bool evaluate_many(Job *job, Instrument *instrument)
+{
+    static double q[MANY_POINTS], values[MANY_POINTS];
+    return engine_evaluate(instrument_engine(instrument), &job->sample, &job->method,
+                           (Points){MANY_POINTS, q, NULL}, values, NULL, &job->error);
+}
+
+static void a_pause_gives_back_a_large_jobs_memory(void **state)
+{
+    static const JobType type = {.run = evaluate_many};
+    Error error;
+    Catalogue *catalogue = catalogue_create();
+    Sample sample;
+    sample_init(&sample, catalogue_compose(catalogue, "sphere", &error));
+    const size_t resting = heap_in_use() + MANY_POINTS * sizeof(float);
+    worker_submit(*state, job_create(&type, sizeof(Probe), &sample,
+                                     &(Method){.device.backend = BACKEND_CPU}));
+    expect(*state, 0, ERROR_NONE);
+    assert_true(heap_in_use() > resting);
+    for (int waits = 0; heap_in_use() > resting; waits++) {
+        assert_true(waits < 1200);
+        usleep(50000);
+    }
+    submit(*state, 0, PRIORITY_FRONT, 1, NULL);
+    expect(*state, 1, ERROR_NONE);
+    catalogue_free(catalogue);
+}
+
 int main(void)
 {
 #define WITH_WORKER(test) cmocka_unit_test_setup_teardown(test, start, stop)
@@ -163,6 +194,7 @@ int main(void)
         WITH_WORKER(background_work_gives_way_and_starts_again),
         WITH_WORKER(a_task_posts_results_and_lets_others_by),
         WITH_WORKER(cancelled_jobs_come_back_and_forgotten_ones_do_not),
+        WITH_WORKER(a_pause_gives_back_a_large_jobs_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,21 +3,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tests/support/check.h"
-#include "tests/support/model_rig.h"
+#include "tests/support/rig.h"
 
-static const Model *load_defaults(ModelRig *rig, size_t index, Sample *sample)
+static const Model *load_defaults(size_t index, Sample *sample)
 {
-    model_rig_sample(rig, catalogue_name(rig->catalogue, index), "", sample);
+    rig_sample(sample, catalogue_name(rig.catalogue, index), "");
     return sample->composite->components[0].form;
 }
 
 static void models_explain_themselves(void **state)
 {
-    ModelRig *rig = *state;
-    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+    (void)state;
+    for (size_t m = 0; m < catalogue_count(rig.catalogue); m++) {
         Sample sample;
-        const Model *model = load_defaults(rig, m, &sample);
+        const Model *model = load_defaults(m, &sample);
         bool whole = *model->title && strlen(model->about) >= 80 && strchr(model->equation, '=') &&
                      model->reference_count > 0;
         for (size_t i = 0; i < model->parameter_count; i++)
@@ -30,12 +29,12 @@ static void models_explain_themselves(void **state)
 
 static void defaults_are_valid_and_plausible(void **state)
 {
-    ModelRig *rig = *state;
-    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+    (void)state;
+    for (size_t m = 0; m < catalogue_count(rig.catalogue); m++) {
         Sample sample;
         Notes notes = {0};
         Error error;
-        load_defaults(rig, m, &sample);
+        load_defaults(m, &sample);
         assert_done(sample_check(&sample, &notes, &error), &error);
         if (notes.count)
             fail_msg("%s", notes.text[0]);
@@ -44,27 +43,26 @@ static void defaults_are_valid_and_plausible(void **state)
 
 static void structure_factors_tend_to_one(void **state)
 {
-    ModelRig *rig = *state;
+    (void)state;
     const double q[] = {0.01, 1e4};
-    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+    for (size_t m = 0; m < catalogue_count(rig.catalogue); m++) {
         Sample sample;
-        if (load_defaults(rig, m, &sample)->kind != KIND_STRUCTURE ||
-            !model_rig_covers(sample.composite))
+        if (load_defaults(m, &sample)->kind != KIND_STRUCTURE || !rig_covers(sample.composite))
             continue;
         const Slot fraction = {(size_t)composite_find(sample.composite, "volfraction"),
                                FIELD_VALUE};
         Sample dilute = sample;
         Error error;
         assert_done(sample_put(&dilute, fraction, 0, &error), &error);
-        for (const Method *method = rig->methods; method < rig->methods + rig->method_count;
+        for (const Method *method = rig.methods; method < rig.methods + rig.method_count;
              method++) {
             const Points points = {COUNT_OF(q), q, NULL};
             double s[COUNT_OF(q)];
-            assert_done(engine_evaluate(rig->engine, &sample, method, points, s, NULL, &error),
+            assert_done(engine_evaluate(rig.engine, &sample, method, points, s, NULL, &error),
                         &error);
             assert_true(fabs(s[0] - 1) > 0.01);
             assert_near(s[1], 1, 1e-5);
-            assert_done(engine_evaluate(rig->engine, &dilute, method, points, s, NULL, &error),
+            assert_done(engine_evaluate(rig.engine, &dilute, method, points, s, NULL, &error),
                         &error);
             assert_near(s[0], 1, 1e-6);
         }
@@ -92,15 +90,15 @@ static void impossible_states_are_refused_with_a_reason(void **state)
         {"rpa", "case_num=1 Phi3=0.5 K34=5.249e-5", "spinodal"},
         {"rpa", "case_num=1 Phi3=0.5 K34=5.246e-5", NULL},
     };
-    ModelRig *rig = *state;
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sample sample;
-        model_rig_sample(rig, cases[i].model, cases[i].settings, &sample);
-        for (size_t m = 0; m < rig->method_count; m++) {
+        rig_sample(&sample, cases[i].model, cases[i].settings);
+        for (size_t m = 0; m < rig.method_count; m++) {
             const double q = 0.01;
             double intensity;
             Error error;
-            const bool done = engine_evaluate(rig->engine, &sample, &rig->methods[m],
+            const bool done = engine_evaluate(rig.engine, &sample, &rig.methods[m],
                                               (Points){1, &q, NULL}, &intensity, NULL, &error);
             assert_int_equal(done, !cases[i].reason);
             if (cases[i].reason)
@@ -136,14 +134,14 @@ static void scatter(Sample *sample, double size, unsigned short seed[3])
 }
 
 /* Whether there was a curve. Only q = 0 may be infinite. */
-static bool check_curve(ModelRig *rig, const Sample *sample, Method method)
+static bool check_curve(const Sample *sample, Method method)
 {
     /* Low orders reach the same extremes of the functions, at a fraction of the cost. */
     method.effort = 0.1;
     const double q[] = {0, 1e-6, 1e-3, 0.03, 1};
     double intensity[COUNT_OF(q)];
     Error error;
-    if (!engine_evaluate(rig->engine, sample, &method, (Points){COUNT_OF(q), q, NULL}, intensity,
+    if (!engine_evaluate(rig.engine, sample, &method, (Points){COUNT_OF(q), q, NULL}, intensity,
                          NULL, &error)) {
         if (error.kind != ERROR_USAGE && error.kind != ERROR_COMPUTE)
             fail_msg("%s", error.text);
@@ -153,26 +151,26 @@ static bool check_curve(ModelRig *rig, const Sample *sample, Method method)
     for (size_t i = 0; i < COUNT_OF(q); i++)
         if (isnan(intensity[i]) || (q[i] > 0 && isinf(intensity[i])))
             fail_msg("%s gives %g at q = %g (%s)", sample->composite->expression, intensity[i],
-                     q[i], model_rig_label(&method));
+                     q[i], rig_label(&method));
     return true;
 }
 
 static void random_values_give_a_curve_or_a_reason(void **state)
 {
     enum { DRAWS = 12 };
-    ModelRig *rig = *state;
-    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+    (void)state;
+    for (size_t m = 0; m < catalogue_count(rig.catalogue); m++) {
         Sample defaults;
-        const Model *model = load_defaults(rig, m, &defaults);
-        if (!model_rig_covers(defaults.composite))
+        const Model *model = load_defaults(m, &defaults);
+        if (!rig_covers(defaults.composite))
             continue;
-        for (size_t i = 0; i < rig->method_count; i++) {
+        for (size_t i = 0; i < rig.method_count; i++) {
             unsigned short seed[3] = {2718, 2818, 2845};
             int curves = 0;
             for (int draw = 0; draw < DRAWS; draw++) {
                 Sample sample = defaults;
                 scatter(&sample, 0.03 * pow(1000, draw / (DRAWS - 1.0)), seed);
-                curves += check_curve(rig, &sample, rig->methods[i]);
+                curves += check_curve(&sample, rig.methods[i]);
             }
             if (curves == 0)
                 fail_msg("%s refused every draw", model->name);
@@ -182,19 +180,19 @@ static void random_values_give_a_curve_or_a_reason(void **state)
 
 static void a_length_of_zero_gives_a_curve_or_a_reason(void **state)
 {
-    ModelRig *rig = *state;
-    for (size_t m = 0; m < catalogue_count(rig->catalogue); m++) {
+    (void)state;
+    for (size_t m = 0; m < catalogue_count(rig.catalogue); m++) {
         Sample defaults;
-        load_defaults(rig, m, &defaults);
+        load_defaults(m, &defaults);
         const Composite *composite = defaults.composite;
-        for (size_t i = 0; i < composite->parameter_count && model_rig_covers(composite); i++) {
+        for (size_t i = 0; i < composite->parameter_count && rig_covers(composite); i++) {
             Sample sample = defaults;
             Error error;
             if (strcmp(composite->parameters[i].unit, "Ang") != 0 ||
                 !sample_put(&sample, (Slot){i, FIELD_VALUE}, 0, &error))
                 continue;
-            for (size_t j = 0; j < rig->method_count; j++)
-                check_curve(rig, &sample, rig->methods[j]);
+            for (size_t j = 0; j < rig.method_count; j++)
+                check_curve(&sample, rig.methods[j]);
         }
     }
 }
@@ -202,17 +200,17 @@ static void a_length_of_zero_gives_a_curve_or_a_reason(void **state)
 /* A chain much shorter than its Kuhn length is a rod, within the few per cent of the fit. */
 static void a_stiff_chain_is_a_rod(void **state)
 {
-    ModelRig *rig = *state;
+    (void)state;
     const double q[] = {0, 0.003, 0.006, 0.02, 0.04, 0.1, 0.3};
     const Points points = {COUNT_OF(q), q, NULL};
     double chain[COUNT_OF(q)], rod[COUNT_OF(q)];
     Sample sample;
     Error error;
-    model_rig_sample(rig, "flexible_cylinder", "length=100 kuhn_length=1e4 radius=1", &sample);
-    assert_done(engine_evaluate(rig->engine, &sample, rig->methods, points, chain, NULL, &error),
+    rig_sample(&sample, "flexible_cylinder", "length=100 kuhn_length=1e4 radius=1");
+    assert_done(engine_evaluate(rig.engine, &sample, rig.methods, points, chain, NULL, &error),
                 &error);
-    model_rig_sample(rig, "cylinder", "length=100 radius=1 sld=1 sld_solvent=6.3", &sample);
-    assert_done(engine_evaluate(rig->engine, &sample, rig->methods, points, rod, NULL, &error),
+    rig_sample(&sample, "cylinder", "length=100 radius=1 sld=1 sld_solvent=6.3");
+    assert_done(engine_evaluate(rig.engine, &sample, rig.methods, points, rod, NULL, &error),
                 &error);
     for (size_t i = 0; i < COUNT_OF(q); i++)
         assert_close(chain[i], rod[i], q[i] < 0.01 ? 0.001 : 0.1);
@@ -229,5 +227,5 @@ int main(void)
         cmocka_unit_test(a_length_of_zero_gives_a_curve_or_a_reason),
         cmocka_unit_test(a_stiff_chain_is_a_rod),
     };
-    return cmocka_run_group_tests(tests, model_rig_open, model_rig_close);
+    return cmocka_run_group_tests(tests, rig_open, rig_close);
 }

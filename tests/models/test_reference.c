@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "compute/base/files.h"
-#include "tests/support/check.h"
-#include "tests/support/model_rig.h"
+#include "tests/support/rig.h"
 
 enum { EXPRESSION, SETTINGS, POINTS, VALUES, TOLERANCE, SOURCE, COLUMN_COUNT };
 enum { ROW_POINTS_MAX = 16 };
@@ -76,7 +75,6 @@ static void each_row(Visit *visit, void *context)
 }
 
 typedef struct {
-    ModelRig *rig;
     const Method *method;
     size_t run, failed;
 } Tally;
@@ -87,7 +85,7 @@ static bool agrees(const Row *row, const Tally *tally, const Sample *sample)
     const Points points = {row->count, row->x, row->on_detector ? row->y : NULL};
     double got[ROW_POINTS_MAX];
     Error error;
-    if (!engine_evaluate(tally->rig->engine, sample, tally->method, points, got, NULL, &error)) {
+    if (!engine_evaluate(rig.engine, sample, tally->method, points, got, NULL, &error)) {
         print_error("%s\n", error.text);
         return false;
     }
@@ -105,22 +103,23 @@ static void compare_row(const Row *row, void *context)
 {
     Tally *tally = context;
     Sample sample;
-    model_rig_sample(tally->rig, row->expression, row->settings, &sample);
-    if (!model_rig_covers(sample.composite))
+    rig_sample(&sample, row->expression, row->settings);
+    if (!rig_covers(sample.composite))
         return;
     tally->run++;
     if (agrees(row, tally, &sample))
         return;
     tally->failed++;
     print_error("  in %s:%d: %s (%s)\n", row->file, row->line, row->expression,
-                model_rig_label(tally->method));
+                rig_label(tally->method));
 }
 
 static void curves_match_their_references(void **state)
 {
-    Tally tally = {.rig = *state};
-    for (size_t i = 0; i < tally.rig->method_count; i++) {
-        tally.method = &tally.rig->methods[i];
+    (void)state;
+    Tally tally = {0};
+    for (size_t i = 0; i < rig.method_count; i++) {
+        tally.method = &rig.methods[i];
         each_row(compare_row, &tally);
     }
     assert_int_not_equal(tally.run, 0);
@@ -140,10 +139,10 @@ static void match_name(const Row *row, void *context)
 
 static void every_model_has_a_row(void **state)
 {
-    const ModelRig *rig = *state;
+    (void)state;
     size_t missing = 0;
-    for (size_t i = 0; i < catalogue_count(rig->catalogue); i++) {
-        Search search = {.name = catalogue_name(rig->catalogue, i)};
+    for (size_t i = 0; i < catalogue_count(rig.catalogue); i++) {
+        Search search = {.name = catalogue_name(rig.catalogue, i)};
         each_row(match_name, &search);
         if (!search.found)
             print_error("%s has no reference values\n", search.name);
@@ -158,5 +157,5 @@ int main(void)
         cmocka_unit_test(every_model_has_a_row),
         cmocka_unit_test(curves_match_their_references),
     };
-    return cmocka_run_group_tests(tests, model_rig_open, model_rig_close);
+    return cmocka_run_group_tests(tests, rig_open, rig_close);
 }

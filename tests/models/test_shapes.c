@@ -5,15 +5,14 @@
 #include <string.h>
 
 #include "compute/model/assign.h"
-#include "tests/support/check.h"
-#include "tests/support/model_rig.h"
+#include "tests/support/rig.h"
 
 /* Loads a sample with no background, and says whether this run covers its model. */
-static bool load(ModelRig *rig, const char *model, const char *settings, Sample *sample)
+static bool load(const char *model, const char *settings, Sample *sample)
 {
-    model_rig_sample(rig, model, settings, sample);
+    rig_sample(sample, model, settings);
     sample->settings[PARAMETER_BACKGROUND].value = 0;
-    return model_rig_covers(sample->composite);
+    return rig_covers(sample->composite);
 }
 
 static void set(Sample *sample, const char *name, double value)
@@ -25,11 +24,10 @@ static void set(Sample *sample, const char *name, double value)
                     &error);
 }
 
-static void evaluate(ModelRig *rig, const Sample *sample, const Method *method, Points points,
-                     double *intensity)
+static void evaluate(const Sample *sample, const Method *method, Points points, double *intensity)
 {
     Error error;
-    assert_done(engine_evaluate(rig->engine, sample, method, points, intensity, NULL, &error),
+    assert_done(engine_evaluate(rig.engine, sample, method, points, intensity, NULL, &error),
                 &error);
 }
 
@@ -38,7 +36,7 @@ static void expect(const Sample *sample, const Method *method, double q, double 
     const double tolerance = method->dtype == DTYPE_DOUBLE ? 2e-5 : 2e-3;
     if (!(got == want || fabs(got - want) <= tolerance * want))
         fail_msg("%s at q = %g (%s): %.9g, not %.9g", sample->composite->expression, q,
-                 model_rig_label(method), got, want);
+                 rig_label(method), got, want);
 }
 
 #define SOLID " sld=4 sld_solvent=1"
@@ -113,20 +111,20 @@ static void limiting_shapes_agree(void **state)
         {"bcc_paracrystal", "radius=50 dnn=100 d_factor=1e9 scale=8/pi/sqrt(3)" SOLID, SPHERE},
         {"fcc_paracrystal", "radius=50 dnn=100 d_factor=1e9 scale=sqrt(18)/pi" SOLID, SPHERE},
     };
-    ModelRig *rig = *state;
+    (void)state;
     const double q[] = {1e-6, 0.002, 0.02, 0.06, 0.115, 0.25};
     const Points points = {COUNT_OF(q), q, NULL};
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         Sample sample, limit;
-        if (!load(rig, pairs[i].model, pairs[i].settings, &sample) ||
-            !load(rig, pairs[i].limit, pairs[i].limit_settings, &limit))
+        if (!load(pairs[i].model, pairs[i].settings, &sample) ||
+            !load(pairs[i].limit, pairs[i].limit_settings, &limit))
             continue;
-        for (size_t m = 0; m < rig->method_count; m++) {
+        for (size_t m = 0; m < rig.method_count; m++) {
             double got[COUNT_OF(q)], want[COUNT_OF(q)];
-            evaluate(rig, &sample, &rig->methods[m], points, got);
-            evaluate(rig, &limit, &rig->methods[m], points, want);
+            evaluate(&sample, &rig.methods[m], points, got);
+            evaluate(&limit, &rig.methods[m], points, want);
             for (size_t k = 0; k < COUNT_OF(q); k++)
-                expect(&sample, &rig->methods[m], q[k], got[k], want[k]);
+                expect(&sample, &rig.methods[m], q[k], got[k], want[k]);
         }
     }
 }
@@ -175,31 +173,31 @@ static void uniform_bodies_start_at_contrast_squared_times_volume(void **state)
         {"truncated_tetrahedron", "radius=5*sqrt(3) truncation=0.5", 1000 / 6.0},
         {"truncated_octahedron", "radius_a=10 truncation=0.5", 1000 * 5 / 6.0},
     };
-    ModelRig *rig = *state;
+    (void)state;
     const double q[] = {0, 1e-9};
     for (size_t i = 0; i < COUNT_OF(bodies); i++) {
         Sample sample;
-        if (!load(rig, bodies[i].model, bodies[i].settings, &sample))
+        if (!load(bodies[i].model, bodies[i].settings, &sample))
             continue;
         for (size_t p = 0; p < sample.composite->parameter_count; p++)
             if (sample.composite->parameters[p].role == ROLE_SLD)
                 sample.settings[p].value = 4;
         set(&sample, "sld_solvent", 1);
         set(&sample, "scale", 0.02);
-        for (size_t m = 0; m < rig->method_count; m++) {
+        for (size_t m = 0; m < rig.method_count; m++) {
             double got[COUNT_OF(q)];
-            evaluate(rig, &sample, &rig->methods[m], (Points){COUNT_OF(q), q, NULL}, got);
+            evaluate(&sample, &rig.methods[m], (Points){COUNT_OF(q), q, NULL}, got);
             for (size_t k = 0; k < COUNT_OF(q); k++)
-                expect(&sample, &rig->methods[m], q[k], got[k], 0.02 * 9e-4 * bodies[i].volume);
+                expect(&sample, &rig.methods[m], q[k], got[k], 0.02 * 9e-4 * bodies[i].volume);
         }
     }
 }
 
 /* Loads a model, if it is an oriented one that this run covers, with no more symmetry than it must
  * have and with its c axis along x. */
-static bool load_oriented(ModelRig *rig, size_t index, Sample *sample)
+static bool load_oriented(size_t index, Sample *sample)
 {
-    if (!load(rig, catalogue_name(rig->catalogue, index), "", sample) ||
+    if (!load(catalogue_name(rig.catalogue, index), "", sample) ||
         !sample->composite->components[0].form->oriented)
         return false;
     static const struct {
@@ -215,7 +213,7 @@ static bool load_oriented(ModelRig *rig, size_t index, Sample *sample)
 
 /* With the c axis along x, a ring on the detector runs through all polar angles, and psi through all
  * azimuths. No symmetry is assumed. */
-static double mean_of_patterns(ModelRig *rig, Sample sample, const Method *method, double q)
+static double mean_of_patterns(Sample sample, const Method *method, double q)
 {
     enum { POLAR = 96, AZIMUTHS = 127 };
     gsl_integration_glfixed_table *rule = gsl_integration_glfixed_table_alloc(POLAR);
@@ -228,7 +226,7 @@ static double mean_of_patterns(ModelRig *rig, Sample sample, const Method *metho
     const int turns = composite_find(sample.composite, "psi") < 0 ? 1 : AZIMUTHS;
     for (int turn = 0; turn < turns; turn++) {
         set(&sample, "psi", 360.0 * (turn + 0.3) / turns);
-        evaluate(rig, &sample, method, (Points){POLAR, x, y}, pattern);
+        evaluate(&sample, method, (Points){POLAR, x, y}, pattern);
         for (size_t i = 0; i < POLAR; i++)
             mean += weight[i] * pattern[i] / (2 * q * turns);
     }
@@ -237,31 +235,30 @@ static double mean_of_patterns(ModelRig *rig, Sample sample, const Method *metho
 
 static void patterns_average_to_the_curve(void **state)
 {
-    ModelRig *rig = *state;
+    (void)state;
     const double q[] = {0.025, 0.09};
-    for (size_t i = 0; i < catalogue_count(rig->catalogue); i++) {
+    for (size_t i = 0; i < catalogue_count(rig.catalogue); i++) {
         Sample sample;
-        if (!load_oriented(rig, i, &sample))
+        if (!load_oriented(i, &sample))
             continue;
-        for (size_t m = 0; m < rig->method_count; m++) {
-            const Method *method = &rig->methods[m];
+        for (size_t m = 0; m < rig.method_count; m++) {
+            const Method *method = &rig.methods[m];
             double curve[COUNT_OF(q)];
-            evaluate(rig, &sample, method, (Points){COUNT_OF(q), q, NULL}, curve);
+            evaluate(&sample, method, (Points){COUNT_OF(q), q, NULL}, curve);
             for (size_t k = 0; k < COUNT_OF(q); k++)
-                expect(&sample, method, q[k], mean_of_patterns(rig, sample, method, q[k]),
-                       curve[k]);
+                expect(&sample, method, q[k], mean_of_patterns(sample, method, q[k]), curve[k]);
         }
     }
 }
 
 /* The first point is the origin. Each of the others, on an axis or a diagonal, has a neighbour. */
-static void check_limits(ModelRig *rig, const Sample *sample, const Method *method)
+static void check_limits(const Sample *sample, const Method *method)
 {
     const double q = 0.011, off = 1e-10;
     const double x[] = {0, q, q, 0, off, q, q + off}, y[] = {0, 0, off, q, q, q, q};
     double pattern[COUNT_OF(x)], start;
-    evaluate(rig, sample, method, (Points){COUNT_OF(x), x, y}, pattern);
-    evaluate(rig, sample, method, (Points){1, x, NULL}, &start);
+    evaluate(sample, method, (Points){COUNT_OF(x), x, y}, pattern);
+    evaluate(sample, method, (Points){1, x, NULL}, &start);
     assert_true(start > 0);
     expect(sample, method, 0, pattern[0], start);
     for (size_t k = 1; k < COUNT_OF(x); k += 2) {
@@ -272,15 +269,15 @@ static void check_limits(ModelRig *rig, const Sample *sample, const Method *meth
 
 static void the_origin_and_the_axes_give_their_limits(void **state)
 {
-    ModelRig *rig = *state;
-    for (size_t i = 0; i < catalogue_count(rig->catalogue); i++) {
+    (void)state;
+    for (size_t i = 0; i < catalogue_count(rig.catalogue); i++) {
         Sample sample;
-        if (!load_oriented(rig, i, &sample) && !(model_rig_covers(sample.composite) &&
-                                                 sample.composite->components[0].form->has_pattern))
+        if (!load_oriented(i, &sample) &&
+            !(rig_covers(sample.composite) && sample.composite->components[0].form->has_pattern))
             continue;
-        for (size_t m = 0; m < 2 * rig->method_count; m++) {
+        for (size_t m = 0; m < 2 * rig.method_count; m++) {
             set(&sample, "theta", m % 2 ? 0 : 90);
-            check_limits(rig, &sample, &rig->methods[m / 2]);
+            check_limits(&sample, &rig.methods[m / 2]);
         }
     }
 }
@@ -299,16 +296,16 @@ static void effective_radii_are_what_their_names_say(void **state)
         {"core_shell_parallelepiped@hardsphere",
          "length_a=10 length_b=10 length_c=80 radius_effective_mode=1", 32.3295},
     };
-    ModelRig *rig = *state;
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sample sample;
-        if (!load(rig, cases[i].model, cases[i].settings, &sample))
+        if (!load(cases[i].model, cases[i].settings, &sample))
             continue;
         const double q = 0.01;
         double intensity;
         Report report = {0};
         Error error;
-        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL},
+        assert_done(engine_evaluate(rig.engine, &sample, &rig.methods[0], (Points){1, &q, NULL},
                                     &intensity, &report, &error),
                     &error);
         assert_close(report.bodies[0].radius, cases[i].radius, 2e-4);
@@ -316,7 +313,7 @@ static void effective_radii_are_what_their_names_say(void **state)
 }
 
 /* 4 pi times the integral of (profile - solvent) r^2 sinc(q r), by the midpoint rule. */
-static double transform_of_profile(ModelRig *rig, const Sample *sample, double q)
+static double transform_of_profile(const Sample *sample, double q)
 {
     enum { STEPS = 4000 };
     static double r[STEPS], sld[STEPS];
@@ -324,7 +321,7 @@ static double transform_of_profile(ModelRig *rig, const Sample *sample, double q
     for (size_t k = 0; k < STEPS; k++)
         r[k] = step * ((double)k + 0.5);
     Error error;
-    assert_done(engine_profile(rig->engine, sample, &rig->methods[0], 0, (Points){STEPS, r, NULL},
+    assert_done(engine_profile(rig.engine, sample, &rig.methods[0], 0, (Points){STEPS, r, NULL},
                                sld, &error),
                 &error);
     double sum = 0;
@@ -341,19 +338,19 @@ static void profiles_transform_to_the_amplitude(void **state)
         {"onion", "n_shells=3 A1=4 A2=0 A3=-3 sld_out1=5 sld_in2=-1 sld_out3=8"},
         {"spherical_sld", "n_shells=2 sld2=7 shape2=5 nu2=6 n_steps=4"},
     };
-    ModelRig *rig = *state;
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sample sample;
-        if (!load(rig, cases[i][0], cases[i][1], &sample))
+        if (!load(cases[i][0], cases[i][1], &sample))
             continue;
         const double q = 0.023;
         double intensity;
         Report report = {0};
         Error error;
-        assert_done(engine_evaluate(rig->engine, &sample, &rig->methods[0], (Points){1, &q, NULL},
+        assert_done(engine_evaluate(rig.engine, &sample, &rig.methods[0], (Points){1, &q, NULL},
                                     &intensity, &report, &error),
                     &error);
-        const double amplitude = transform_of_profile(rig, &sample, q);
+        const double amplitude = transform_of_profile(&sample, q);
         assert_close(1e-4 * amplitude * amplitude / report.bodies[0].shell_volume, intensity, 1e-4);
     }
 }
@@ -371,17 +368,17 @@ static void bodies_that_do_not_exist_are_refused(void **state)
         {"spherical_sld", "n_steps=0", "one step"},
         {"spherical_sld", "n_shells=2 shape2=5", "Boucher"},
     };
-    ModelRig *rig = *state;
+    (void)state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Sample sample;
         Error error;
         /* Only a refusal from `prepare` costs a compile. */
-        if (!load(rig, cases[i][0], cases[i][1], &sample) && sample_check(&sample, NULL, &error))
+        if (!load(cases[i][0], cases[i][1], &sample) && sample_check(&sample, NULL, &error))
             assert_string_equal(cases[i][2], "Boucher");
         else {
             const double q = 0.01;
             double intensity;
-            assert_false(engine_evaluate(rig->engine, &sample, &rig->methods[0],
+            assert_false(engine_evaluate(rig.engine, &sample, &rig.methods[0],
                                          (Points){1, &q, NULL}, &intensity, NULL, &error));
             assert_contains(error.text, cases[i][2]);
         }
@@ -399,5 +396,5 @@ int main(void)
         cmocka_unit_test(profiles_transform_to_the_amplitude),
         cmocka_unit_test(bodies_that_do_not_exist_are_refused),
     };
-    return cmocka_run_group_tests(tests, model_rig_open, model_rig_close);
+    return cmocka_run_group_tests(tests, rig_open, rig_close);
 }

@@ -1,5 +1,6 @@
 #include "tests/support/check.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -36,4 +37,14 @@ void check_done(bool done, const Error *error, const char *file, int line)
 bool testing_all(void)
 {
     return getenv("SASCOPE_TEST_ALL") != NULL;
+}
+
+/* From the sanitizers, whose allocator mallinfo2 does not see. */
+size_t sanitizer_allocated(void) __asm__("__sanitizer_get_current_allocated_bytes")
+    __attribute__((weak));
+
+size_t heap_in_use(void)
+{
+    const struct mallinfo2 info = mallinfo2();
+    return sanitizer_allocated ? sanitizer_allocated() : info.uordblks + info.hblkhd;
 }

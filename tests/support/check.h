@@ -26,3 +26,6 @@ void check_done(bool done, const Error *error, const char *file, int line);
 
 /* True under `./dev test --all`, which asks for every model on every back end. */
 bool testing_all(void);
+
+/* The bytes that malloc has given out and not got back. */
+size_t heap_in_use(void);

@@ -1,4 +1,4 @@
-/* An engine with a catalogue, and models given as text, for tests of the engine itself. */
+/* An engine with a catalogue, for tests of the engine and of the models. */
 #pragma once
 
 #include "compute/engine/engine.h"
@@ -12,6 +12,10 @@ typedef struct {
      * is among the first `quick_count` only under testing_all(). */
     size_t device_count, quick_count;
     DeviceChoice devices[3];
+    /* For running through the models: double on cpu; under testing_all(), on each back end, and auto
+ * on cpu and GPUs. */
+    size_t method_count;
+    Method methods[6];
 } Rig;
 
 extern Rig rig;
@@ -35,3 +39,8 @@ void log_spaced(double low, double high, size_t count, double *values);
 
 /* The largest difference between two curves, against the largest of `want` within three points. */
 double envelope_error(const double *got, const double *want, size_t count);
+
+/* Each model costs a compile, so only a few are run unless testing_all(). */
+bool rig_covers(const Composite *composite);
+/* "cpu, double", for messages. It lasts until the next call. */
+const char *rig_label(const Method *method);
