@@ -114,9 +114,21 @@ char *file_read(const char *path, size_t limit, size_t *size, Error *error)
         error_set(error, ERROR_INPUT, "cannot read %s: %s", path, strerror(errno));
     if (fd >= 0)
         close(fd);
-    if (size)
-        *size = length;
+    *size = length;
     return bytes;
+}
+
+char *file_read_text(const char *path, size_t limit, Error *error)
+{
+    size_t size;
+    char *text = file_read(path, limit, &size, error);
+    if (!text || strlen(text) == size)
+        return text;
+    error_set(error, ERROR_INPUT,
+              "%s has a NUL byte on line %d, as UTF-16 does; save it as UTF-8 text", path,
+              text_line_at(text, text + strlen(text)));
+    free(text);
+    return NULL;
 }
 
 static bool write_and_close(FILE *file, const void *bytes, size_t size)

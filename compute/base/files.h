@@ -21,8 +21,10 @@ size_t user_names(UserFolder folder, const char *subfolder, const char *ending,
 bool file_make_parents(const char *path, Error *error);
 
 /* The file's bytes and a closing NUL, which the caller frees; NULL for a file of more than
- * `limit` bytes. `size` may be NULL. */
+ * `limit` bytes. */
 char *file_read(const char *path, size_t limit, size_t *size, Error *error);
+/* The same as a string. A NUL would cut that short unnoticed, so it is refused. */
+char *file_read_text(const char *path, size_t limit, Error *error);
 
 /* Writes by rename, so that a reader sees the old file or the new one, never a part. Pipes and
  * devices are written in place. */

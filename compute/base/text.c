@@ -51,7 +51,7 @@ int text_line_at(const char *text, const char *place)
 {
     int line = 1;
     for (; text < place; text++)
-        line += *text == '\n';
+        line += *text == '\n' || (*text == '\r' && text[1] != '\n');
     return line;
 }
 

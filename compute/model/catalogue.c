@@ -131,7 +131,7 @@ static const Model *read_model(Catalogue *catalogue, const char *path, Error *er
         return FAIL_NULL(error, ERROR_INPUT, "there is no model file %s", path);
     char name[NAME_SIZE];
     name_of(path, name);
-    char *text = file_read(path, MODEL_FILE_MAX, NULL, error);
+    char *text = file_read_text(path, MODEL_FILE_MAX, error);
     const Model *model = text ? parse_once(catalogue, name, path, text, error) : NULL;
     free(text);
     return model;

@@ -276,7 +276,7 @@ static void listings_name_what_there_is(void **state)
 static void assert_documented(const char *path)
 {
     Error error;
-    char *text = file_read(path, 1 << 20, NULL, &error), *to = text;
+    char *text = file_read_text(path, 1 << 20, &error), *to = text;
     assert_done(text, &error);
     for (const char *from = text; (*to = *from); from++) /* the man page writes \- */
         to += *from != '\\';

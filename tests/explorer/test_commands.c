@@ -55,7 +55,7 @@ static void the_manual_names_every_command(void **state)
 {
     const Explorer *explorer = *state;
     Error error;
-    char *manual = file_read(TESTS_FOLDER "/../docs/explorer.md", 1 << 20, NULL, &error);
+    char *manual = file_read_text(TESTS_FOLDER "/../docs/explorer.md", 1 << 20, &error);
     assert_done(manual, &error);
     /* Other features have pages of their own. */
     for (const Member *member = explorer->core->members; member->feature != features[0]; member++)
@@ -323,6 +323,11 @@ static void states_are_read_as_editors_save_them(void **state)
                       "# a note\r\nset\tradius 33");
     bare_run(*state, "open edited.sascope");
     assert_close(bare_value(*state, "radius"), 33, 0);
+
+    static const char cut[] = "# sascope state 1\nmodel sphere\0\nset radius 44\n";
+    Error error;
+    assert_done(file_write("cut.sascope", cut, sizeof cut - 1, &error), &error);
+    assert_contains(bare_refusal(*state, ORIGIN_USER, "open cut.sascope"), "NUL byte on line 2");
 }
 
 static void a_bad_state_loses_nothing(void **state)

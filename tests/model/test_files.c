@@ -108,7 +108,7 @@ static void the_manuals_example_is_the_cylinder(void **state)
 {
     (void)state;
     Error error;
-    char *manual = file_read(TESTS_FOLDER "/../docs/models.md", 1 << 20, NULL, &error);
+    char *manual = file_read_text(TESTS_FOLDER "/../docs/models.md", 1 << 20, &error);
     assert_done(manual, &error);
     char *start = strstr(manual, "```c\n") + 5;
     *strstr(start, "```") = '\0';

@@ -57,7 +57,7 @@ static void each_row(Visit *visit, void *context)
     assert_int_equal(glob(TESTS_FOLDER "/models/*.tsv", 0, NULL, &files), 0);
     for (size_t i = 0; i < files.gl_pathc; i++) {
         Error error;
-        char *text = file_read(files.gl_pathv[i], 1 << 20, NULL, &error), *rest = text;
+        char *text = file_read_text(files.gl_pathv[i], 1 << 20, &error), *rest = text;
         assert_done(text, &error);
         Row row = {.file = files.gl_pathv[i]};
         for (char *line; (line = strsep(&rest, "\n"));) {

@@ -194,7 +194,7 @@ static void a_users_theme_is_read_as_it_is_typed(void **state)
     Error error;
     assert_done(load_text(&theme,
                           "\xef\xbb\xbf[Theme]\r\nbase = light\r\n\r\n[Colors]\r\n  Curve = "
-                          "#FF0000, Bold ; live\r\n  axis = green\r\n",
+                          "#FF0000, Bold ; live\r  axis = green\r\n",
                           &error),
                 &error);
     const Ink curve = theme_ink(&theme, STYLE(TONE_CURVE), 256);

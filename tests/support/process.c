@@ -62,7 +62,7 @@ static char *collect(int descriptor)
     char path[64];
     Error error;
     snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
-    char *text = file_read(path, 1 << 30, NULL, &error);
+    char *text = file_read_text(path, 1 << 30, &error);
     close(descriptor);
     assert_done(text, &error);
     return text;

@@ -86,7 +86,7 @@ char *screen_read_file(const char *name)
 {
     char path[2 * PATH_MAX];
     Error error;
-    return file_read(path_of(name, path), FILE_MAX, NULL, &error);
+    return file_read_text(path_of(name, path), FILE_MAX, &error);
 }
 
 /* ---- The process ---- */

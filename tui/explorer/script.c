@@ -27,7 +27,7 @@ bool script_run(Explorer *explorer, const char *text, Forgive *forgive, Error *e
 bool script_source(Explorer *explorer, void *state, const Arguments *arguments, Error *error)
 {
     (void)state;
-    char *text = file_read(arguments->words[0], SCRIPT_BYTES_MAX, NULL, error);
+    char *text = file_read_text(arguments->words[0], SCRIPT_BYTES_MAX, error);
     if (!text)
         return false;
     const Origin outer = explorer->origin;
@@ -67,7 +67,7 @@ void configuration_read(Explorer *explorer)
     if (!user_path(FOLDER_CONFIG, "config", path) || access(path, F_OK) != 0)
         return;
     Error error;
-    char *text = file_read(path, SCRIPT_BYTES_MAX, NULL, &error);
+    char *text = file_read_text(path, SCRIPT_BYTES_MAX, &error);
     if (!text || !command_transact(explorer, ORIGIN_CONFIG, run_configuration, text, &error))
         warn_of_configuration(explorer, &error);
     if (explorer->core->message_tone == TONE_TEXT)

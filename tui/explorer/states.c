@@ -181,7 +181,7 @@ static bool open_path(Explorer *explorer, States *states, const char *path, bool
                       Error *error)
 {
     Core *core = explorer->core;
-    char *text = file_read(path, SCRIPT_BYTES_MAX, NULL, error);
+    char *text = file_read_text(path, SCRIPT_BYTES_MAX, error);
     if (!text)
         return false;
     core->refused[0] = '\0';

@@ -157,7 +157,7 @@ static bool run_import(Explorer *explorer, void *state, const Arguments *argumen
 {
     (void)state;
     const bool pasted = sasview_recognise(arguments->text);
-    char *file = pasted ? NULL : file_read(arguments->words[0], SASVIEW_TEXT_MAX, NULL, error);
+    char *file = pasted ? NULL : file_read_text(arguments->words[0], SASVIEW_TEXT_MAX, error);
     Exchange exchange;
     gather(explorer, &exchange);
     Notes notes = {0};

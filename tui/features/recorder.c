@@ -49,7 +49,7 @@ static void write_step(FILE *out, const char *text, char *snapshot)
 static char *with_step(Explorer *explorer, const char *path, const char *narration, Error *error)
 {
     const bool exists = access(path, F_OK) == 0;
-    char *old = exists ? file_read(path, LESSON_BYTES_MAX, NULL, error) : NULL;
+    char *old = exists ? file_read_text(path, LESSON_BYTES_MAX, error) : NULL;
     Writing writing;
     if ((exists && !old) || !writing_open(&writing, error)) {
         free(old);

@@ -90,7 +90,7 @@ void lesson_free(Lesson *lesson)
 
 static Lesson *read_lesson(const char *path, Error *error)
 {
-    char *text = file_read(path, LESSON_BYTES_MAX, NULL, error);
+    char *text = file_read_text(path, LESSON_BYTES_MAX, error);
     Lesson *lesson = text ? lesson_parse(text, error) : NULL;
     if (text && !lesson)
         error_prefix(error, "%s: ", path);

@@ -181,9 +181,9 @@ static char *next_line(char *line, int size, void *stream)
     *text += strspn(*text, " \t");
     if (!**text)
         return NULL;
-    const size_t length = strcspn(*text, "\n");
+    const size_t length = strcspn(*text, "\r\n");
     snprintf(line, (size_t)size, "%.*s", (int)length, *text);
-    *text += length + ((*text)[length] == '\n');
+    *text = text_next_line(*text);
     return line;
 }
 
@@ -226,7 +226,7 @@ static bool unknown_theme(const char *name, Error *error)
 
 static bool read_file(Theme *theme, const char *path, Error *error)
 {
-    char *text = file_read(path, THEME_FILE_MAX, NULL, error);
+    char *text = file_read_text(path, THEME_FILE_MAX, error);
     if (!text)
         return false;
     const bool done = read_theme(theme, text, error);
