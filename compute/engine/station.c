@@ -10,7 +10,7 @@
 #include "kernels/job.h"
 
 /* Sets of more than LARGE_SET doubles make way for each other, once together they hold this many. */
-enum { LARGE_SET = 1 << 17, LARGE_SETS_ROOM = 1 << 20 };
+enum { LARGE_SET = 1 << 17, LARGE_SETS_ROOM = 1 << 19 };
 
 static void mirror_free(Device *device, Mirror *mirror)
 {

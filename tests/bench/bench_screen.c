@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <gsl/gsl_statistics_double.h>
+#include <math.h>
 
 #include "compute/base/clock.h"
 #include "tests/support/screen.h"
@@ -19,8 +20,10 @@ static int misses;
 static void print(const char *what, double value, const char *unit, double target)
 {
     misses += value > target;
-    printf("%-44s %8.2f %-5s (target %g)%s\n", what, value, unit, target,
-           value > target ? "  MISSED" : "");
+    printf("%-44s %8.2f %-5s", what, value, unit);
+    if (isfinite(target))
+        printf(" (target %g)%s", target, value > target ? "  MISSED" : "");
+    putchar('\n');
 }
 
 static void read_for(Screen *screen, double seconds)
@@ -76,15 +79,16 @@ static double cpu_seconds(const Screen *screen)
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
 
-static double peak_megabytes(const Screen *screen)
+/* `key` is "VmHWM:" for the peak, or "VmRSS:" for now. */
+static double megabytes(const Screen *screen, const char *key)
 {
     char text[256];
     snprintf(text, sizeof text, "/proc/%ld/status", (long)screen_process(screen));
     FILE *status = fopen(text, "r");
     double kilobytes = 0;
     while (status && fgets(text, sizeof text, status))
-        if (strncmp(text, "VmHWM:", 6) == 0)
-            kilobytes = strtod(text + 6, NULL);
+        if (strncmp(text, key, strlen(key)) == 0)
+            kilobytes = strtod(text + strlen(key), NULL);
     if (status)
         fclose(status);
     return 1.024e-3 * kilobytes;
@@ -105,7 +109,7 @@ static void measure_sphere(void)
     read_for(screen, 2);
     print("sent in 2 s of idling", (double)(bytes_sent(screen) - sent), "bytes", 0);
     print("CPU in 2 s of idling", 1e3 * (cpu_seconds(screen) - used), "ms", 0);
-    print("peak memory", peak_megabytes(screen), "MB", 60);
+    print("peak memory", megabytes(screen, "VmHWM:"), "MB", 60);
     screen_quit(screen);
 }
 
@@ -142,6 +146,29 @@ static void measure_slow_terminal(void)
     screen_quit(screen);
 }
 
+static void measure_large_jobs(void)
+{
+    Screen *screen =
+        screen_start(COLUMNS, ROWS, "cylinder --view detector --multiple 0.3 --pinhole 0.05");
+    screen_settle(screen);
+    print("peak memory, thick and smeared detector", megabytes(screen, "VmHWM:"), "MB", 60);
+    screen_command(screen, "set pinhole 0");
+    screen_command(screen, "set length 3000");
+    screen_settle(screen);
+    print("peak memory, thick detector of long rods", megabytes(screen, "VmHWM:"), "MB", 60);
+    screen_command(screen, "set multiple 0");
+    screen_command(screen, "detector 0.2:1024");
+    for (int i = 0; i < 6; i++) {
+        screen_keys(screen, "+");
+        screen_settle(screen);
+    }
+    print("peak memory, a million pixels", megabytes(screen, "VmHWM:"), "MB", INFINITY);
+    screen_keys(screen, "1");
+    read_for(screen, 7);
+    print("memory after those and a pause", megabytes(screen, "VmRSS:"), "MB", 60);
+    screen_quit(screen);
+}
+
 int main(void)
 {
     measure_sphere();
@@ -149,5 +176,6 @@ int main(void)
     time_start("first screen of the picker, median", "");
     measure_slow_model();
     measure_slow_terminal();
+    measure_large_jobs();
     return misses != 0;
 }

@@ -1,5 +1,6 @@
 /* The event loop: connects an explorer to the terminal and the process's signals. */
 #include <errno.h>
+#include <malloc.h>
 #include <math.h>
 #include <poll.h>
 #include <signal.h>
@@ -269,6 +270,9 @@ static int run_on_terminal(Loop *loop)
 
 int explorer_run(const Options *options)
 {
+    /* Left to itself, glibc raises these after a large job, and then holds on to up to 64 MB. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
     Error error;
     Loop loop = {.signals = take_signals()};
     if (loop.signals < 0) {

@@ -83,6 +83,7 @@ static void update(Explorer *explorer, void *state, unsigned changed)
     Detector *detector = state;
     if (changed & CHANGED_MODEL)
         detector->bar = (Range){0};
+    scan_free(&detector->pixels);
     if (changed & (CHANGED_SAMPLE | CHANGED_MEASUREMENT | CHANGED_METHOD | CHANGED_VIEW))
         probe(explorer, detector);
 }

@@ -24,7 +24,7 @@ typedef struct {
     bool cursor;
     Cut cut;
 
-    Scan pixels;
+    Scan pixels; /* from `measure` until the request has copied them */
     Range bar;   /* held */
     Heat shown;  /* the axes as last drawn, for the mouse */
     Rect area;   /* likewise */
