@@ -54,7 +54,7 @@ char *fft_source(const FftSpec *spec, FftTile tile, Error *error)
     fprintf(out,
             "#define TILE_ROWS %zu\n#define TILE_WIDTH %zu\n#define TILE_RUN %zu\n"
             "#define TILE_PAD %d\n"
-            "#include \"kernels/fft/pass.h\"\n#include \"kernels/fft/complex.h\"\n",
+            "#include \"kernels/fft/pass.h\"\n#include \"kernels/complex.h\"\n",
             tile.rows, tile.width, tile.on_cpu ? tile.width : 1, !tile.on_cpu);
     const bool done = chains_write(&spec->input, &spec->output, spec->dtype, out, error);
     fputs("#include \"kernels/fft/fft.h\"\n", out);

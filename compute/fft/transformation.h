@@ -31,7 +31,7 @@ typedef struct {
     size_t operand;
     ElementType type, result;
     /* Device code that defines `RESULT function(TYPE x, GLOBAL const real *arguments)`, with the
-     * types real and Complex (kernels/fft/complex.h). Its arguments start at `operand`. */
+     * types real and Complex (kernels/complex.h). Its arguments start at `operand`. */
     const char *definition, *function;
 } Transformation;
 

@@ -9,15 +9,16 @@
 #include "kernels/physics/tails.h"
 
 /* The integral over the core, r < 1, where Q' = slope r + offset and Q(1) = edge. */
-INLINE Phasor baxter_core(PhaseTails tails, real slope, real offset, real edge)
+INLINE Complex baxter_core(PhaseTails tails, real slope, real offset, real edge)
 {
-    const Phasor sum = phasor_add(phasor_scale(edge, tails.e1), -(slope + offset), tails.e2);
-    return phasor_add(sum, slope, tails.e3);
+    const Complex sum =
+        complex_add_scaled(complex_scale(tails.e1, edge), -(slope + offset), tails.e2);
+    return complex_add_scaled(sum, slope, tails.e3);
 }
 
-INLINE real baxter_structure(real packing, Phasor integral)
+INLINE real baxter_structure(real packing, Complex integral)
 {
-    return 1.0 / phasor_norm(phasor_add(phasor(1.0, 0.0), -12.0 * packing, integral));
+    return 1.0 / complex_norm(complex_add_scaled(complex_of(1.0, 0.0), -12.0 * packing, integral));
 }
 
 /* Percus-Yevick S for spheres that stick on contact; `adhesion` is Baxter's lambda, and 0 gives

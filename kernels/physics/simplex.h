@@ -4,12 +4,12 @@
  * singular, and q = 0 is like any other point. */
 #pragma once
 
-#include "kernels/physics/tails.h"
+#include "kernels/complex.h"
 
 /* A phase, and exp(i phase). */
 typedef struct {
     real phase;
-    Phasor wave;
+    Complex wave;
 } Corner;
 
 INLINE Corner corner(real phase)
@@ -27,7 +27,7 @@ INLINE Corner corner_opposite(Corner a)
 /* The mean of exp(i x) over a simplex of dimension n with phases 0, a, b and c (0 where it has no
  * such corner), to the fifth order: the sum of i^k h_k n!/(n + k)!, with h_k the sum of all
  * products of k phases. */
-INLINE Phasor simplex_series(real n, real a, real b, real c)
+INLINE Complex simplex_series(real n, real a, real b, real c)
 {
     const real h1 = a + b + c, pairs = a * b + (a + b) * c, triple = a * b * c;
     const real h2 = h1 * h1 - pairs;
@@ -36,38 +36,39 @@ INLINE Phasor simplex_series(real n, real a, real b, real c)
     const real h5 = h1 * h4 - pairs * h3 + triple * h2;
     const real f1 = 1.0 / (n + 1.0), f2 = f1 / (n + 2.0), f3 = f2 / (n + 3.0);
     const real f4 = f3 / (n + 4.0), f5 = f4 / (n + 5.0);
-    return phasor(1.0 - f2 * h2 + f4 * h4, f1 * h1 - f3 * h3 + f5 * h5);
+    return complex_of(1.0 - f2 * h2 + f4 * h4, f1 * h1 - f3 * h3 + f5 * h5);
 }
 
 /* One level of the table, from the means without the last corner and without the first. */
-INLINE Phasor simplex_level(real n, Phasor low, Phasor high, real gap, Phasor series)
+INLINE Complex simplex_level(real n, Complex low, Complex high, real gap, Complex series)
 {
     const real narrow = REAL_BITS == 32 ? 0.35 : 0.02;
     const real scale = n / fmax(gap, narrow);
-    return phasor(gap < narrow ? series.re : scale * (high.im - low.im),
-                  gap < narrow ? series.im : scale * (low.re - high.re));
+    return complex_of(gap < narrow ? series.re : scale * (high.im - low.im),
+                      gap < narrow ? series.im : scale * (low.re - high.re));
 }
 
 /* Corners go by rising phase, here and in the next two. */
-INLINE Phasor edge_mean(Corner a, Corner b)
+INLINE Complex edge_mean(Corner a, Corner b)
 {
     const real gap = b.phase - a.phase;
-    const Phasor series = phasor_times(a.wave, simplex_series(1.0, gap, 0.0, 0.0));
+    const Complex series = complex_multiply(a.wave, simplex_series(1.0, gap, 0.0, 0.0));
     return simplex_level(1.0, a.wave, b.wave, gap, series);
 }
 
-INLINE Phasor triangle_mean(Corner a, Corner b, Corner c)
+INLINE Complex triangle_mean(Corner a, Corner b, Corner c)
 {
     const real gap = c.phase - a.phase;
-    const Phasor series = phasor_times(a.wave, simplex_series(2.0, b.phase - a.phase, gap, 0.0));
+    const Complex series =
+        complex_multiply(a.wave, simplex_series(2.0, b.phase - a.phase, gap, 0.0));
     return simplex_level(2.0, edge_mean(a, b), edge_mean(b, c), gap, series);
 }
 
-INLINE Phasor tetrahedron_mean(Corner a, Corner b, Corner c, Corner d)
+INLINE Complex tetrahedron_mean(Corner a, Corner b, Corner c, Corner d)
 {
     const real gap = d.phase - a.phase;
-    const Phasor series =
-        phasor_times(a.wave, simplex_series(3.0, b.phase - a.phase, c.phase - a.phase, gap));
+    const Complex series =
+        complex_multiply(a.wave, simplex_series(3.0, b.phase - a.phase, c.phase - a.phase, gap));
     return simplex_level(3.0, triangle_mean(a, b, c), triangle_mean(b, c, d), gap, series);
 }
 
@@ -100,7 +101,7 @@ INLINE Tips regular_tips(real q_a, real q_b, real q_c, real circumradius)
 }
 
 /* The mean over that tetrahedron, shrunk about its centre by `scale`. */
-INLINE Phasor regular_mean(Tips tips, real scale)
+INLINE Complex regular_mean(Tips tips, real scale)
 {
     return tetrahedron_mean(corner(scale * tips.a), corner(scale * tips.b), corner(scale * tips.c),
                             corner(scale * tips.d));

@@ -7,41 +7,7 @@
  * up from the exponential, which keeps the digits. The compiler drops the orders that go unused. */
 #pragma once
 
-typedef struct {
-    real re, im;
-} Phasor;
-
-INLINE Phasor phasor(real re, real im)
-{
-    Phasor made = {re, im};
-    return made;
-}
-
-/* a + weight b */
-INLINE Phasor phasor_add(Phasor a, real weight, Phasor b)
-{
-    return phasor(a.re + weight * b.re, a.im + weight * b.im);
-}
-
-INLINE Phasor phasor_scale(real weight, Phasor a)
-{
-    return phasor(weight * a.re, weight * a.im);
-}
-
-INLINE Phasor phasor_times(Phasor a, Phasor b)
-{
-    return phasor(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
-}
-
-INLINE real phasor_norm(Phasor a)
-{
-    return a.re * a.re + a.im * a.im;
-}
-
-INLINE Phasor phasor_over(Phasor a, Phasor b)
-{
-    return phasor_times(a, phasor_scale(1.0 / phasor_norm(b), phasor(b.re, -b.im)));
-}
+#include "kernels/complex.h"
 
 /* E_n(-x), for real x of either sign. */
 typedef struct {
@@ -103,13 +69,13 @@ INLINE WaveTails wave_tails(real k)
 
 /* E_n(ik). */
 typedef struct {
-    Phasor e0, e1, e2, e3;
+    Complex e0, e1, e2, e3;
 } PhaseTails;
 
 INLINE PhaseTails phase_tails(real k)
 {
     const WaveTails wave = wave_tails(k);
-    PhaseTails tails = {phasor(wave.c0, k * wave.c1), phasor(wave.c1, k * wave.c2),
-                        phasor(wave.c2, k * wave.c3), phasor(wave.c3, k * wave.c4)};
+    PhaseTails tails = {complex_of(wave.c0, k * wave.c1), complex_of(wave.c1, k * wave.c2),
+                        complex_of(wave.c2, k * wave.c3), complex_of(wave.c3, k * wave.c4)};
     return tails;
 }

@@ -253,16 +253,16 @@ INLINE real yukawa_structure(real q, list prepared)
     const real packing = at(prepared, YUKAWA_PACKING), rho = 12.0 * packing;
     const real k = q * at(prepared, YUKAWA_DIAMETER);
     const PhaseTails wave = phase_tails(k);
-    Phasor integral =
+    Complex integral =
         baxter_core(wave, at(prepared, YUKAWA_SLOPE), at(prepared, YUKAWA_OFFSET), 0.0);
     EACH_TERM (j) {
         const int first = YUKAWA_FIRST_TERM + j * YUKAWA_TERM_SIZE;
         const real d = at(prepared, first + YUKAWA_D);
-        Phasor tail = phasor(rho * at(prepared, first + YUKAWA_Y_AREA), 0.0);
-        tail = phasor_add(tail, d, phasor_add(wave.e0, -rho, wave.e3));
-        tail = phasor_add(tail, -rho * at(prepared, first + YUKAWA_Y_END), wave.e1);
-        tail = phasor_over(tail, phasor(at(prepared, first + YUKAWA_Z), -k));
-        integral = phasor_add(phasor_add(integral, d, wave.e1), 1.0, tail);
+        Complex tail = complex_of(rho * at(prepared, first + YUKAWA_Y_AREA), 0.0);
+        tail = complex_add_scaled(tail, d, complex_add_scaled(wave.e0, -rho, wave.e3));
+        tail = complex_add_scaled(tail, -rho * at(prepared, first + YUKAWA_Y_END), wave.e1);
+        tail = complex_divide(tail, complex_of(at(prepared, first + YUKAWA_Z), -k));
+        integral = complex_add(complex_add_scaled(integral, d, wave.e1), tail);
     }
     return baxter_structure(packing, integral);
 }

@@ -39,6 +39,8 @@ half max outer dimension = max(outer_radius, outer_length/2)
 half outer diagonal = extent/2
 */
 
+#include "kernels/physics/layers.h"
+
 /* The terms are the body, which is core and side wall, and the two end plates. */
 INLINE void amplitude_across(real q_ab, real sld_core, real sld_shell, real sld_solvent,
                              real radius, real thickness, real *term)
@@ -51,5 +53,5 @@ INLINE void amplitude_across(real q_ab, real sld_core, real sld_shell, real sld_
 INLINE void amplitude_along(real q_c, real thickness, real length, real *term)
 {
     term[0] = slab(q_c, length);
-    term[1] = 2.0 * slab(q_c, thickness) * cos(q_c * (0.5 * (length + thickness)));
+    term[1] = slab_coat(q_c, length, thickness);
 }

@@ -40,7 +40,7 @@ equivalent volume sphere = sphere_radius(volume)
 radius = radius
 */
 
-#include "kernels/physics/tails.h"
+#include "kernels/complex.h"
 #include "kernels/physics/uniform.h"
 
 /* Over the unit disc the phase is P = a x + b y + A x^2 + B y^2. With Q = P - P(c), where c is its
@@ -57,7 +57,7 @@ INLINE real some_bend(real bend, real slope)
     return fabs(bend) < least ? least : bend;
 }
 
-INLINE void add_edge_point(Stationary c, real x, real y, real phase, Phasor wave, real *term)
+INLINE void add_edge_point(Stationary c, real x, real y, real phase, Complex wave, real *term)
 {
     const real gap = phase - c.phase, outward = 1.0 - c.x * x - c.y * y;
     const real re = wave.re, im = wave.im;
@@ -71,11 +71,12 @@ INLINE void add_edge_point(Stationary c, real x, real y, real phase, Phasor wave
 }
 
 /* The points at y and -y, given the phase without its part in y, and that part. */
-INLINE void add_edge_pair(Stationary c, real x, real y, real phase, Phasor wave, real side,
+INLINE void add_edge_pair(Stationary c, real x, real y, real phase, Complex wave, real side,
                           real *term)
 {
-    add_edge_point(c, x, y, phase + side, phasor_times(wave, phasor(cos(side), sin(side))), term);
-    add_edge_point(c, x, -y, phase - side, phasor_times(wave, phasor(cos(side), -sin(side))), term);
+    add_edge_point(c, x, y, phase + side, complex_multiply(wave, complex_turn(side)), term);
+    add_edge_point(c, x, -y, phase - side,
+                   complex_multiply(wave, complex_of(cos(side), -sin(side))), term);
 }
 
 INLINE real amplitude_along(real q_c, real sld, real sld_solvent, real thickness)
@@ -98,8 +99,8 @@ INLINE void amplitude_sheet(real q_a, real q_b, real q_c, real u, real radius, r
     const real bent = bend_a * x * x + bend_b * y * y - centre, ahead = bent + a * x,
                behind = bent - a * x;
     term[0] = term[1] = 0.0;
-    add_edge_pair(c, x, y, ahead, phasor(cos(ahead), sin(ahead)), b * y, term);
-    add_edge_pair(c, -x, y, behind, phasor(cos(behind), sin(behind)), b * y, term);
+    add_edge_pair(c, x, y, ahead, complex_turn(ahead), b * y, term);
+    add_edge_pair(c, -x, y, behind, complex_turn(behind), b * y, term);
     term[0] *= 0.25 * PI * radius * radius;
     term[1] *= 0.25 * PI * radius * radius;
 }

@@ -31,28 +31,28 @@ extent = (Nlayers - 1)*d_spacing + thickness
 require = d_spacing >= thickness | the sheets overlap: d_spacing is less than their thickness
 warn = sigma_d <= 0.5 | sigma_d is a fraction of d_spacing, and at this size no order is left
 */
+#include "kernels/complex.h"
 #include "kernels/physics/bilayer.h"
-#include "kernels/physics/tails.h"
 
-INLINE Phasor phasor_exp(Phasor x)
+INLINE Complex complex_exp(Complex x)
 {
-    return phasor_scale(exp(x.re), phasor(cos(x.im), sin(x.im)));
+    return complex_scale(complex_turn(x.im), exp(x.re));
 }
 
 /* (exp(x) - 1 - x)/x^2 */
-INLINE Phasor second_tail(Phasor x)
+INLINE Complex second_tail(Complex x)
 {
-    const int small = phasor_norm(x) < 0.25;
-    const Phasor one = phasor(1.0, 0.0);
-    const Phasor near = phasor(small ? x.re : 0.0, small ? x.im : 0.0);
-    const Phasor far = phasor(small ? -1.0 : x.re, x.im);
-    Phasor series = one;
+    const int small = complex_norm(x) < 0.25;
+    const Complex one = complex_of(1.0, 0.0);
+    const Complex near = complex_of(small ? x.re : 0.0, small ? x.im : 0.0);
+    const Complex far = complex_of(small ? -1.0 : x.re, x.im);
+    Complex series = one;
     UNROLL
     for (int j = REAL_BITS > 32 ? 15 : 9; j > 2; j--)
-        series = phasor_add(one, 1.0 / j, phasor_times(near, series));
-    const Phasor first = phasor_over(phasor_add(phasor_exp(far), -1.0, one), far);
-    const Phasor direct = phasor_over(phasor_add(first, -1.0, one), far);
-    return phasor(small ? 0.5 * series.re : direct.re, small ? 0.5 * series.im : direct.im);
+        series = complex_add_scaled(one, 1.0 / j, complex_multiply(near, series));
+    const Complex first = complex_divide(complex_subtract(complex_exp(far), one), far);
+    const Complex direct = complex_divide(complex_subtract(first, one), far);
+    return complex_of(small ? 0.5 * series.re : direct.re, small ? 0.5 * series.im : direct.im);
 }
 
 INLINE real intensity_sheet(real q, real thickness, real sld, real sld_solvent)
@@ -65,11 +65,12 @@ INLINE real intensity_sheet(real q, real thickness, real sld, real sld_solvent)
 INLINE real intensity_stack(real q, real d_spacing, real sigma_d, real fewer, real share_more)
 {
     const real damping = fmin(0.5 * square(q * d_spacing * sigma_d), 50.0), more = fewer + 1.0;
-    const Phasor x = phasor(-damping, stack_phase(q, d_spacing)), single = second_tail(x);
-    Phasor sum = phasor_scale(-1.0, single);
-    sum = phasor_add(sum, (1.0 - share_more) * fewer, second_tail(phasor_scale(fewer, x)));
-    sum = phasor_add(sum, share_more * more, second_tail(phasor_scale(more, x)));
-    const Phasor step = phasor_add(phasor(1.0, 0.0), 1.0, phasor_times(x, single));
-    const Phasor pairs = phasor_over(phasor_times(phasor_exp(x), sum), phasor_times(step, step));
+    const Complex x = complex_of(-damping, stack_phase(q, d_spacing)), single = second_tail(x);
+    Complex sum = complex_scale(single, -1.0);
+    sum = complex_add_scaled(sum, (1.0 - share_more) * fewer, second_tail(complex_scale(x, fewer)));
+    sum = complex_add_scaled(sum, share_more * more, second_tail(complex_scale(x, more)));
+    const Complex step = complex_add(complex_of(1.0, 0.0), complex_multiply(x, single));
+    const Complex pairs =
+        complex_divide(complex_multiply(complex_exp(x), sum), complex_multiply(step, step));
     return fmax(1.0 + 2.0 * pairs.re, 0.0);
 }

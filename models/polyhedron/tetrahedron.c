@@ -32,7 +32,7 @@ warn = radius >= 2 | the particle is too small to have faces
 INLINE void amplitude(real q_a, real q_b, real q_c, real sld, real sld_solvent, real radius,
                       real volume, real *term)
 {
-    const Phasor mean = regular_mean(regular_tips(q_a, q_b, q_c, radius), 1.0);
+    const Complex mean = regular_mean(regular_tips(q_a, q_b, q_c, radius), 1.0);
     term[0] = (sld - sld_solvent) * volume * mean.re;
     term[1] = (sld - sld_solvent) * volume * mean.im;
 }

@@ -43,7 +43,7 @@ warn = min(radius_a, radius_b, radius_c) >= 2 | the particle is too small to hav
 #include "kernels/physics/simplex.h"
 
 /* The real part of the sum of two means, moved by a phase. */
-INLINE real moved_pair(Phasor first, Phasor second, real phase)
+INLINE real moved_pair(Complex first, Complex second, real phase)
 {
     return (first.re + second.re) * cos(phase) - (first.im + second.im) * sin(phase);
 }
@@ -56,7 +56,7 @@ INLINE real cut_corners(Ranked phase, real truncation)
     const Corner z = corner(truncation * phase.least);
     const Corner back_x = corner_opposite(x), back_y = corner_opposite(y);
     const Corner back_z = corner_opposite(z);
-    const Phasor shared = tetrahedron_mean(back_x, z, y, x);
+    const Complex shared = tetrahedron_mean(back_x, z, y, x);
     const real out = 1.0 - truncation;
     return moved_pair(tetrahedron_mean(back_y, z, y, x), tetrahedron_mean(back_y, back_z, y, x),
                       out * phase.most) +

@@ -37,11 +37,11 @@ INLINE void amplitude(real q_a, real q_b, real q_c, real sld, real sld_solvent, 
 {
     const Tips tips = regular_tips(q_a, q_b, q_c, radius);
     const real out = 1.0 - truncation;
-    const Phasor places =
-        phasor(cos(out * tips.a) + cos(out * tips.b) + cos(out * tips.c) + cos(out * tips.d),
-               sin(out * tips.a) + sin(out * tips.b) + sin(out * tips.c) + sin(out * tips.d));
-    const Phasor body = regular_mean(tips, 1.0);
-    const Phasor cuts = phasor_times(regular_mean(tips, truncation), places);
+    const Complex places =
+        complex_of(cos(out * tips.a) + cos(out * tips.b) + cos(out * tips.c) + cos(out * tips.d),
+                   sin(out * tips.a) + sin(out * tips.b) + sin(out * tips.c) + sin(out * tips.d));
+    const Complex body = regular_mean(tips, 1.0);
+    const Complex cuts = complex_multiply(regular_mean(tips, truncation), places);
     term[0] = (sld - sld_solvent) * whole * (body.re - cube(truncation) * cuts.re);
     term[1] = (sld - sld_solvent) * whole * (body.im - cube(truncation) * cuts.im);
 }

@@ -41,18 +41,18 @@ warn = radius_lg >= radius_sm | the large spheres are smaller than the small one
 
 /* Baxter's matrix, less the identity and with its phases and densities scaled out, has rank two.
  * What kind i takes from kind j is the volume fraction of j times this. */
-INLINE Phasor coupling(PhaseTails tails_i, real radius_i, real radius_j, real free, real surface)
+INLINE Complex coupling(PhaseTails tails_i, real radius_i, real radius_j, real free, real surface)
 {
-    const Phasor curved = phasor_add(tails_i.e3, -0.5, tails_i.e2);
-    const Phasor sum = phasor_add(phasor_scale(1.0 + radius_j * surface / free, curved),
-                                  -0.5 * radius_j / radius_i, tails_i.e2);
-    return phasor_scale(-12.0 / free, sum);
+    const Complex curved = complex_add_scaled(tails_i.e3, -0.5, tails_i.e2);
+    const Complex sum = complex_add_scaled(complex_scale(curved, 1.0 + radius_j * surface / free),
+                                           -0.5 * radius_j / radius_i, tails_i.e2);
+    return complex_scale(sum, -12.0 / free);
 }
 
 /* A sphere's amplitude over its volume, with the phase of a point on its surface. */
-INLINE Phasor source(real x, real contrast)
+INLINE Complex source(real x, real contrast)
 {
-    return phasor_scale(contrast * sphere_form(x), phasor(cos(x), sin(x)));
+    return complex_scale(complex_turn(x), contrast * sphere_form(x));
 }
 
 INLINE real intensity(real q, real sld_lg, real sld_sm, real sld_solvent, real radius_lg,
@@ -60,22 +60,26 @@ INLINE real intensity(real q, real sld_lg, real sld_sm, real sld_solvent, real r
                       real surface, real weight_lg, real weight_sm)
 {
     const PhaseTails lg = phase_tails(2.0 * q * radius_lg), sm = phase_tails(2.0 * q * radius_sm);
-    const Phasor one = phasor(1.0, 0.0);
-    const Phasor ll =
-        phasor_add(one, volfraction_lg, coupling(lg, radius_lg, radius_lg, free, surface));
-    const Phasor ss =
-        phasor_add(one, volfraction_sm, coupling(sm, radius_sm, radius_sm, free, surface));
-    const Phasor ls =
-        phasor_scale(volfraction_sm, coupling(lg, radius_lg, radius_sm, free, surface));
-    const Phasor sl =
-        phasor_scale(volfraction_lg, coupling(sm, radius_sm, radius_lg, free, surface));
+    const Complex one = complex_of(1.0, 0.0);
+    const Complex ll =
+        complex_add_scaled(one, volfraction_lg, coupling(lg, radius_lg, radius_lg, free, surface));
+    const Complex ss =
+        complex_add_scaled(one, volfraction_sm, coupling(sm, radius_sm, radius_sm, free, surface));
+    const Complex ls =
+        complex_scale(coupling(lg, radius_lg, radius_sm, free, surface), volfraction_sm);
+    const Complex sl =
+        complex_scale(coupling(sm, radius_sm, radius_lg, free, surface), volfraction_lg);
 
     /* Cramer's rule gives each kind's amplitude as its neighbours screen it. */
-    const Phasor bare_lg = source(q * radius_lg, sld_lg - sld_solvent);
-    const Phasor bare_sm = source(q * radius_sm, sld_sm - sld_solvent);
-    const Phasor large = phasor_add(phasor_times(ss, bare_lg), -1.0, phasor_times(ls, bare_sm));
-    const Phasor small = phasor_add(phasor_times(ll, bare_sm), -1.0, phasor_times(sl, bare_lg));
-    const Phasor determinant = phasor_add(phasor_times(ll, ss), -1.0, phasor_times(ls, sl));
-    const real inverse = 1.0 / phasor_norm(determinant);
-    return weight_lg * (phasor_norm(large) * inverse) + weight_sm * (phasor_norm(small) * inverse);
+    const Complex bare_lg = source(q * radius_lg, sld_lg - sld_solvent);
+    const Complex bare_sm = source(q * radius_sm, sld_sm - sld_solvent);
+    const Complex large =
+        complex_subtract(complex_multiply(ss, bare_lg), complex_multiply(ls, bare_sm));
+    const Complex small =
+        complex_subtract(complex_multiply(ll, bare_sm), complex_multiply(sl, bare_lg));
+    const Complex determinant =
+        complex_subtract(complex_multiply(ll, ss), complex_multiply(ls, sl));
+    const real inverse = 1.0 / complex_norm(determinant);
+    return weight_lg * (complex_norm(large) * inverse) +
+           weight_sm * (complex_norm(small) * inverse);
 }

@@ -3,9 +3,8 @@
 #define TILE_WIDTH 8
 #define TILE_RUN 8
 #define TILE_PAD 0
+#include "kernels/complex.h"
 #include "kernels/fft/pass.h"
-
-#include "kernels/fft/complex.h"
 
 Complex fused_load(const real *source, int at, int element, const real *operands, FftAccess access);
 void fused_store(Complex z, real *target, int at, int element, const real *operands,

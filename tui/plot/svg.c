@@ -93,7 +93,7 @@ static void write_box(Svg *svg, double x, double y, double width, double height,
     end(svg);
 }
 
-/* Lines follow, until end_path. With round caps, a line of no length is a disc. */
+/* Lines follow, until the element ends. With round caps, a line of no length is a disc. */
 static void begin_path(Svg *svg, Tone tone, double thickness, Dash dash)
 {
     static const char *const dashes[DASH_COUNT] = {"none",    "8 5", "1 4", "16 5",
