@@ -92,6 +92,32 @@ static void damaged_cache_on_opencl(void **state)
     survive_damage("opencl", testing_all() ? DAMAGE_COUNT : 1);
 }
 
+/* The file is sparse, so it takes no room. */
+static void plant(const char *name, off_t mebibytes, time_t read_at)
+{
+    const int file = open(inside(name), O_WRONLY | O_CREAT, 0600);
+    const struct timespec times[2] = {{.tv_sec = read_at}, {.tv_nsec = UTIME_OMIT}};
+    assert_int_equal(ftruncate(file, mebibytes << 20), 0);
+    assert_int_equal(futimens(file, times), 0);
+    close(file);
+}
+
+static void overgrown_cache(void **state)
+{
+    (void)state;
+    assert_int_equal(mkdir(inside("grown"), 0700), 0);
+    assert_int_equal(mkdir(inside("grown/sascope"), 0700), 0);
+    plant("grown/sascope/a.program", 100, 3000);
+    plant("grown/sascope/b.program", 100, 1000);
+    plant("grown/sascope/c.program", 100, 2000);
+    plant("grown/sascope/notes.txt", 300, 0);
+    assert_right(process_run(SPHERE " --device cpu '$XDG_CACHE_HOME=%s'", inside("grown")));
+    assert_int_equal(access(inside("grown/sascope/a.program"), F_OK), 0);
+    assert_int_equal(access(inside("grown/sascope/b.program"), F_OK), -1);
+    assert_int_equal(access(inside("grown/sascope/c.program"), F_OK), 0);
+    assert_int_equal(access(inside("grown/sascope/notes.txt"), F_OK), 0);
+}
+
 static void read_only_home(void **state)
 {
     (void)state;
@@ -286,6 +312,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damaged_cache_on_cpu),
         cmocka_unit_test(damaged_cache_on_opencl),
+        cmocka_unit_test(overgrown_cache),
         cmocka_unit_test(read_only_home),
         cmocka_unit_test(missing_home),
         cmocka_unit_test(full_cache),
