@@ -2,41 +2,17 @@
 #include <math.h>
 
 #include "compute/analysis/readout.h"
-#include "compute/model/assign.h"
-#include "compute/model/catalogue.h"
-#include "tests/support/check.h"
+#include "tests/support/beamline.h"
 
 enum { COUNT = 500 };
 
-static Catalogue *catalogue;
-static Engine *engine;
 static double q[COUNT], intensity[COUNT];
 static const Method single = {.device.backend = BACKEND_CPU};
 
-#define SAMPLE(model, ...) sample_of(model, (const char *[]){__VA_ARGS__, NULL})
-
-static Sample sample_of(const char *model, const char *const *words)
-{
-    Error error;
-    const Composite *composite = catalogue_compose(catalogue, model, &error);
-    assert_done(composite, &error);
-    Sample sample;
-    sample_init(&sample, composite);
-    size_t count = 0;
-    while (words[count])
-        count++;
-    assert_done(assign_words(&sample, count, words, &error), &error);
-    return sample;
-}
-
 static Readings curve_of(Sample sample, double low, double high, size_t count)
 {
-    Error error;
-    for (size_t i = 0; i < count; i++)
-        q[i] = low * pow(high / low, (double)i / (double)(count - 1));
-    assert_done(engine_evaluate(engine, &sample, &single, (Points){count, q, NULL}, intensity, NULL,
-                                &error),
-                &error);
+    log_spaced(low, high, count, q);
+    rig_curve(&sample, single, (Points){count, q, NULL}, intensity);
     return (Readings){count, q, intensity, sample.settings[PARAMETER_BACKGROUND].value};
 }
 
@@ -44,25 +20,26 @@ static Gyration gyration_of(Sample sample, double limit)
 {
     Error error;
     Gyration gyration;
-    assert_done(readout_gyration(engine, &sample, &single, 0.001, 0.5, limit, &gyration, &error),
-                &error);
+    assert_done(
+        readout_gyration(rig.engine, &sample, &single, 0.001, 0.5, limit, &gyration, &error),
+        &error);
     return gyration;
 }
 
-#define LECTURE "radius=60", "sld=1", "sld_solvent=6", "scale=0.01"
+#define LECTURE "sphere radius=60 sld=1 sld_solvent=6 scale=0.01"
 
 static void turns_lie_between_the_points(void **state)
 {
     (void)state;
-    Readings readings = curve_of(SAMPLE("sphere", LECTURE), 0.001, 0.5, COUNT);
+    Readings readings = curve_of(beamline_sample(LECTURE), 0.001, 0.5, COUNT);
     assert_close(readout_minimum(readings).q, 4.493409458 / 60, 1e-5);
     assert_true(readout_minimum(readings).height == 0);
     assert_close(readout_peak(readings).q, 0.0960577, 1e-5);
     assert_close(readout_peak(readings).height, 0.167959, 1e-5);
-    readings = curve_of(SAMPLE("sphere", LECTURE, "radius_pd=0.1"), 0.001, 0.5, COUNT);
+    readings = curve_of(beamline_sample(LECTURE " radius_pd=0.1"), 0.001, 0.5, COUNT);
     assert_close(readout_minimum(readings).q, 0.074475, 2e-5);
     assert_close(readout_minimum(readings).height, 0.079116, 2e-5);
-    readings = curve_of(SAMPLE("sphere", LECTURE), 0.001, 0.5, 76);
+    readings = curve_of(beamline_sample(LECTURE), 0.001, 0.5, 76);
     assert_true(readout_minimum(readings).rough);
     assert_close(readout_minimum(readings).q, 0.07489, 1e-3);
 }
@@ -71,8 +48,8 @@ static void noise_and_smooth_curves_have_no_turn(void **state)
 {
     (void)state;
     assert_true(isnan(
-        readout_minimum(curve_of(SAMPLE("sphere", LECTURE, "radius_pd=0.2"), 1e-6, 0.1, COUNT)).q));
-    assert_true(isnan(readout_peak(curve_of(SAMPLE("guinier", "rg=60"), 1e-6, 1, COUNT)).q));
+        readout_minimum(curve_of(beamline_sample(LECTURE " radius_pd=0.2"), 1e-6, 0.1, COUNT)).q));
+    assert_true(isnan(readout_peak(curve_of(beamline_sample("guinier rg=60"), 1e-6, 1, COUNT)).q));
     assert_true(isnan(readout_peak((Readings){0}).q));
     assert_true(isnan(readout_slope((Readings){0})));
 }
@@ -82,7 +59,7 @@ static void the_fitted_rg_depends_on_its_window(void **state)
     (void)state;
     const double fitted[][2] = {{1.3, 47.357}, {1.0, 46.985}, {0.5, 46.602}};
     for (size_t i = 0; i < COUNT_OF(fitted); i++) {
-        const Gyration gyration = gyration_of(SAMPLE("sphere", LECTURE), fitted[i][0]);
+        const Gyration gyration = gyration_of(beamline_sample(LECTURE), fitted[i][0]);
         assert_close(gyration.forward, 22.61947, 1e-6);
         assert_close(gyration.fit.radius, fitted[i][1], 3e-5);
     }
@@ -93,24 +70,27 @@ static void the_true_rg_needs_no_guinier_region_on_screen(void **state)
     (void)state;
     const char *const radii[] = {"radius=0.2", "radius=7", "radius=60", "radius=900", "radius=4e5"};
     for (size_t i = 0; i < COUNT_OF(radii); i++) {
-        const Sample sample = SAMPLE("sphere", radii[i]);
+        Sample sample;
+        rig_sample(&sample, "sphere", radii[i]);
         const double radius = sample.settings[composite_find(sample.composite, "radius")].value;
         assert_close(gyration_of(sample, 1.3).radius, sqrt(0.6) * radius, 5e-5);
     }
-    assert_close(gyration_of(SAMPLE("cylinder", "radius=20", "length=400"), 1.3).radius,
+    assert_close(gyration_of(beamline_sample("cylinder radius=20 length=400"), 1.3).radius,
                  sqrt(20 * 20 / 2.0 + 400 * 400 / 12.0), 1e-4);
-    assert_close(gyration_of(SAMPLE("lorentz", "cor_length=50"), 1.3).radius, 50 * sqrt(3), 5e-5);
-    assert_close(gyration_of(SAMPLE("mono_gauss_coil", "rg=75"), 1.3).radius, 75, 1e-4);
+    assert_close(gyration_of(beamline_sample("lorentz cor_length=50"), 1.3).radius, 50 * sqrt(3),
+                 5e-5);
+    assert_close(gyration_of(beamline_sample("mono_gauss_coil rg=75"), 1.3).radius, 75, 1e-4);
 }
 
 static void some_curves_have_no_rg(void **state)
 {
     (void)state;
-    const Gyration sheet = gyration_of(SAMPLE("lamellar", "thickness=50"), 1.3);
+    const Gyration sheet = gyration_of(beamline_sample("lamellar thickness=50"), 1.3);
     assert_true(isinf(sheet.forward) && isnan(sheet.radius));
-    const Gyration matched = gyration_of(SAMPLE("core_shell_sphere", "radius=40", "thickness=20",
-                                                "sld_core=6.4", "sld_shell=1", "sld_solvent=2.6"),
-                                         1.3);
+    const Gyration matched = gyration_of(
+        beamline_sample(
+            "core_shell_sphere radius=40 thickness=20 sld_core=6.4 sld_shell=1 sld_solvent=2.6"),
+        1.3);
     assert_near(matched.forward, 0, 1e-8);
     assert_true(isnan(matched.radius));
 }
@@ -118,13 +98,13 @@ static void some_curves_have_no_rg(void **state)
 static void slopes_tell_shapes(void **state)
 {
     (void)state;
-    assert_near(
-        readout_slope(curve_of(SAMPLE("cylinder", "radius=10", "length=5000"), 0.005, 0.02, 200)),
-        -0.992, 1e-3);
-    assert_near(readout_slope(curve_of(SAMPLE("mono_gauss_coil", "rg=75"), 0.1, 0.5, 200)), -1.991,
-                1e-3);
+    assert_near(readout_slope(
+                    curve_of(beamline_sample("cylinder radius=10 length=5000"), 0.005, 0.02, 200)),
+                -0.992, 1e-3);
+    assert_near(readout_slope(curve_of(beamline_sample("mono_gauss_coil rg=75"), 0.1, 0.5, 200)),
+                -1.991, 1e-3);
     const Readings porod =
-        curve_of(SAMPLE("sphere", LECTURE, "radius_pd=0.2", "radius_pd_n=200"), 0.3, 1, 200);
+        curve_of(beamline_sample(LECTURE " radius_pd=0.2 radius_pd_n=200"), 0.3, 1, 200);
     assert_near(readout_slope(porod), -4.002, 1e-3);
     assert_close(readout_porod(porod), 7.314e-6, 2e-4);
 }
@@ -134,9 +114,9 @@ static void rods_and_sheets_show_their_section(void **state)
 {
     (void)state;
     const Readings rod =
-        curve_of(SAMPLE("cylinder", "radius=20", "length=5000"), 0.001, 0.5, COUNT);
+        curve_of(beamline_sample("cylinder radius=20 length=5000"), 0.001, 0.5, COUNT);
     assert_close(guinier_section(rod, GUINIER_ROD, 1).radius, 20 / sqrt(2), 0.04);
-    const Readings sheet = curve_of(SAMPLE("lamellar", "thickness=50"), 0.001, 0.5, COUNT);
+    const Readings sheet = curve_of(beamline_sample("lamellar thickness=50"), 0.001, 0.5, COUNT);
     const Guinier fit = guinier_section(sheet, GUINIER_SHEET, 0.5);
     assert_close(fit.radius, 50 / sqrt(12), 0.04);
     assert_close(fit.q_high * fit.radius, 0.5, 0.02);
@@ -153,10 +133,5 @@ int main(void)
         cmocka_unit_test(slopes_tell_shapes),
         cmocka_unit_test(rods_and_sheets_show_their_section),
     };
-    catalogue = catalogue_create();
-    engine = engine_create(1);
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    engine_free(engine);
-    catalogue_free(catalogue);
-    return failed;
+    return cmocka_run_group_tests(tests, beamline_open, beamline_close);
 }

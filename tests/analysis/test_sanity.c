@@ -14,9 +14,9 @@ static Findings check_range(const char *words, Dtype dtype, double q_min, double
     Measurement measurement = beamline_range(q_min, q_max, COUNT_OF(q), q);
     Report report = beamline_measure(&sample, dtype, &measurement, values);
     Findings findings;
-    size_t builds = engine_counts(instrument_engine(beamline_instrument())).builds;
+    size_t builds = engine_counts(rig.engine).builds;
     sanity_check(beamline_instrument(), &sample, &method, &measurement, values, &report, &findings);
-    assert_int_equal(engine_counts(instrument_engine(beamline_instrument())).builds, builds);
+    assert_int_equal(engine_counts(rig.engine).builds, builds);
     return findings;
 }
 
@@ -110,7 +110,7 @@ static void precision_can_be_lost(void **state)
 static void defaults_are_quiet(void **state)
 {
     (void)state;
-    Catalogue *catalogue = beamline_catalogue();
+    Catalogue *catalogue = rig.catalogue;
     for (size_t i = 0; i < catalogue_count(catalogue); i += testing_all() ? 1 : 12) {
         const char *name = catalogue_name(catalogue, i);
         const Composite *composite = beamline_sample(name).composite;

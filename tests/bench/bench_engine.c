@@ -10,8 +10,7 @@
 
 #include "compute/base/clock.h"
 #include "compute/instrument/instrument.h"
-#include "compute/model/assign.h"
-#include "compute/model/catalogue.h"
+#include "tests/support/rig.h"
 
 typedef struct {
     const char *name, *model, *varied, *settings;
@@ -53,9 +52,8 @@ static const Workload workloads[] = {
      "radius_pd=0.1 sld_core_M0=3 sld_core_mtheta=90 up_frac_i=0.2 up_frac_f=0.7", DETECTOR, 0},
 };
 
-enum { RUNS_MAX = 200, POINTS = 128 * 128, WORDS_MAX = 32 };
+enum { RUNS_MAX = 200, POINTS = 128 * 128 };
 
-static Catalogue *catalogue;
 static Instrument *instrument;
 static Method method;
 static Sample sample;
@@ -68,21 +66,6 @@ static void require(bool done, const Error *error)
         return;
     fprintf(stderr, "%s\n", error->text);
     exit(1);
-}
-
-static void load(const Workload *work)
-{
-    Error error;
-    const Composite *composite = catalogue_compose(catalogue, work->model, &error);
-    require(composite, &error);
-    sample_init(&sample, composite);
-    char text[512], *rest = NULL;
-    const char *words[WORDS_MAX];
-    size_t count = 0;
-    snprintf(text, sizeof text, "%s", work->settings);
-    for (const char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
-        words[count++] = word;
-    require(assign_words(&sample, count, words, &error), &error);
 }
 
 /* With nothing to vary, the points move instead, which likewise leaves nothing to remember. */
@@ -102,7 +85,7 @@ static double median_ms(const Workload *work, double budget)
                                      .x = x,
                                      .y = work->detector ? y : NULL,
                                      .resolution.pinhole = work->pinhole};
-    load(work);
+    rig_sample(&sample, work->model, work->settings);
     double *varied =
         work->varied ? &sample.settings[composite_find(sample.composite, work->varied)].value : x;
     double seconds[RUNS_MAX + 1], total = 0;
@@ -141,7 +124,7 @@ int main(int argc, char **argv)
     Error error;
     require(argc < 2 || device_choice_parse(argv[1], &method.device, &error), &error);
     Engine *engine = engine_create(argc > 2 ? (unsigned)strtoul(argv[2], NULL, 10) : 0);
-    catalogue = catalogue_create();
+    rig.catalogue = catalogue_create();
     instrument = instrument_create(engine);
 
     const Workload empty = {
@@ -156,8 +139,8 @@ int main(int argc, char **argv)
     time_growth();
 
     puts("# each model at its defaults, on 500 points");
-    for (size_t i = 0; i < catalogue_count(catalogue); i++) {
-        Workload work = {NULL, catalogue_name(catalogue, i), NULL, "", CURVE, 0};
+    for (size_t i = 0; i < catalogue_count(rig.catalogue); i++) {
+        Workload work = {NULL, catalogue_name(rig.catalogue, i), NULL, "", CURVE, 0};
         if (strstr(work.model, "_paracrystal") && !strstr(work.model, "lamellar"))
             work.q_min = 0.02;
         const double ms = median_ms(&work, 0.1);
@@ -165,6 +148,6 @@ int main(int argc, char **argv)
     }
     instrument_free(instrument);
     engine_free(engine);
-    catalogue_free(catalogue);
+    catalogue_free(rig.catalogue);
     return 0;
 }

@@ -1,25 +1,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "compute/model/assign.h"
+#include "tests/support/beamline.h"
 #include "tests/support/process.h"
 #include "tests/support/screen.h"
 #include "tui/interchange/interchange.h"
 
-static Catalogue *catalogue;
 static Error error;
 static Notes notes;
 
 static Exchange make(const char *expression, const char *values)
 {
     Exchange exchange = {0};
-    const Composite *composite = catalogue_compose(catalogue, expression, &error);
-    assert_done(composite, &error);
-    sample_init(&exchange.sample, composite);
-    for (char *rest = *values ? strdupa(values) : NULL; rest;) {
-        const char *word = strsep(&rest, " ");
-        assert_done(assign_words(&exchange.sample, 1, &word, &error), &error);
-    }
+    rig_sample(&exchange.sample, expression, values);
     return exchange;
 }
 
@@ -38,7 +31,7 @@ static const char *read_back(const char *model, const char *text)
 {
     Exchange exchange = make(model, "");
     Notes said = {0};
-    assert_done(sasview_read(text, catalogue, &exchange, &said, &error), &error);
+    assert_done(sasview_read(text, rig.catalogue, &exchange, &said, &error), &error);
     const char *line = written(command_line_write, &exchange);
     notes = said;
     return line;
@@ -215,7 +208,7 @@ static void bad_sasview_text_changes_nothing(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Exchange exchange = make("cylinder", "radius=7");
-        assert_false(sasview_read(cases[i][0], catalogue, &exchange, NULL, &error));
+        assert_false(sasview_read(cases[i][0], rig.catalogue, &exchange, NULL, &error));
         assert_contains(error.text, cases[i][1]);
         assert_string_equal(written(command_line_write, &exchange), "sascope cylinder radius=7");
     }
@@ -231,8 +224,5 @@ int main(void)
         cmocka_unit_test(sasview_text_is_read_in_its_several_forms),
         cmocka_unit_test(bad_sasview_text_changes_nothing),
     };
-    catalogue = catalogue_create();
-    const int failed = cmocka_run_group_tests(tests, NULL, NULL);
-    catalogue_free(catalogue);
-    return failed;
+    return cmocka_run_group_tests(tests, beamline_open, beamline_close);
 }

@@ -1,5 +1,6 @@
 /* Data and fitting in the explorer. The files hold a sphere's curve, from its closed form. */
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -254,15 +255,22 @@ static void a_fit_warns_of_correlations_and_limits(void **state)
     screen_quit(screen);
 }
 
-static void a_fit_moves_the_curve_and_can_be_stopped(void **state)
+/* Returns once the fit has taken a step, with many still to go. */
+static Screen *start_long_fit(void)
 {
-    (void)state;
     write_curve("long.dat", (Recipe){20000, 1, 0});
     Screen *screen =
         screen_start(120, 40, GUESS " radius_pd=0.2 radius_pd_n=3000 long.dat --threads 1");
     wait_for_points(screen, 20000);
     screen_command(screen, "fit scale background radius radius_pd");
     screen_wait_gone(screen, " 55 ");
+    return screen;
+}
+
+static void a_fit_moves_the_curve_and_can_be_stopped(void **state)
+{
+    (void)state;
+    Screen *screen = start_long_fit();
     screen_keys(screen, "<Ctrl-C>");
     screen_wait(screen, "Fit stopped at step");
     screen_settle(screen);
@@ -270,6 +278,29 @@ static void a_fit_moves_the_curve_and_can_be_stopped(void **state)
     screen_keys(screen, "u");
     screen_wait_row(screen, "radius", " 55 ");
     screen_quit(screen);
+}
+
+static void a_fit_that_is_cut_off_can_be_resumed(void **state)
+{
+    (void)state;
+    static const int signals[] = {SIGTERM, SIGHUP};
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        Screen *screen = start_long_fit();
+        assert_true(shows(screen, "fitting"));
+        if (signals[i] == SIGHUP)
+            screen_hang_up(screen);
+        else
+            kill(screen_process(screen), signals[i]);
+        assert_int_equal(screen_exit(screen), 128 + signals[i]);
+        assert_true(signals[i] == SIGHUP || screen_restored(screen));
+        screen_free(screen);
+
+        screen = screen_start(120, 40, "--resume");
+        wait_for_points(screen, 20000);
+        /* Still marked as free, and where the fit had taken it. */
+        assert_true(screen_number(screen, "*radius ") != 55);
+        screen_quit(screen);
+    }
 }
 
 static void a_rewritten_file_is_read_again(void **state)
@@ -394,6 +425,7 @@ int main(void)
         cmocka_unit_test(solving_and_fitting_can_be_undone),
         cmocka_unit_test(a_fit_warns_of_correlations_and_limits),
         cmocka_unit_test(a_fit_moves_the_curve_and_can_be_stopped),
+        cmocka_unit_test(a_fit_that_is_cut_off_can_be_resumed),
         cmocka_unit_test(a_rewritten_file_is_read_again),
         cmocka_unit_test(keys_work_while_a_file_is_read),
         cmocka_unit_test(a_saved_state_keeps_everything),

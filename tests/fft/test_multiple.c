@@ -214,11 +214,11 @@ static void sliders_build_nothing(void **state)
     (void)state;
     double got[POINTS];
     measure("sphere", on_cpu, curve_at(0.3, 0), got);
-    const size_t programs = programs_on_cpu(), launches = engine_counts(the_engine()).launches;
+    const size_t programs = programs_on_cpu(), launches = engine_counts(rig.engine).launches;
     measure("sphere scale=2", on_cpu, curve_at(0.31, 0), got);
     measure("sphere", on_cpu, curve_at(0.32, 3), got);
     /* The first order, once: the model is not sampled for the transform again. */
-    assert_in_range(engine_counts(the_engine()).launches - launches, 0, 2);
+    assert_in_range(engine_counts(rig.engine).launches - launches, 0, 2);
     measure("sphere radius=1500 radius_pd=0.1", on_cpu, curve_at(0.9, 0), got);
     assert_int_equal(programs_on_cpu(), programs);
 }
@@ -228,7 +228,7 @@ static void a_device_without_double_still_serves(void **state)
     beamline_close(state);
     beamline_open(state);
     Error error;
-    engine_device(the_engine(), on_cpu.device, NULL, &error)->info.has_double = false;
+    engine_device(rig.engine, on_cpu.device, NULL, &error)->info.has_double = false;
     double got[POINTS];
     const Method single = {.device = on_cpu.device, .dtype = DTYPE_SINGLE};
     const Notes notes = measure("guinier rg=40", single, curve_at(0.7, 0), got);

@@ -133,9 +133,9 @@ static void sliders_build_nothing(void **state)
     (void)state;
     Notes notes;
     size_of("cylinder", &notes);
-    const size_t programs = programs_on_cpu(), launches = engine_counts(the_engine()).launches;
+    const size_t programs = programs_on_cpu(), launches = engine_counts(rig.engine).launches;
     size_of("cylinder scale=2 background=1", &notes);
-    assert_int_equal(engine_counts(the_engine()).launches, launches);
+    assert_int_equal(engine_counts(rig.engine).launches, launches);
     size_of("cylinder radius=5 length=3000", &notes);
     assert_int_equal(programs_on_cpu(), programs);
 }

@@ -10,11 +10,6 @@
 
 static const Method on_cpu = {.device.backend = BACKEND_CPU, .dtype = DTYPE_DOUBLE};
 
-static Engine *the_engine(void)
-{
-    return instrument_engine(beamline_instrument());
-}
-
 /* The background is 0 unless it is given. */
 static Sample sample_of(const char *words)
 {
@@ -57,7 +52,7 @@ static bool noted(Notes notes, const char *part)
 static size_t programs_on_cpu(void)
 {
     Error error;
-    const Device *device = engine_device(the_engine(), on_cpu.device, NULL, &error);
+    const Device *device = engine_device(rig.engine, on_cpu.device, NULL, &error);
     size_t count = 0;
     for (const Program *program = device->programs; program; program = program->next)
         count++;

@@ -187,7 +187,7 @@ static void the_work_limit_is_named(void **state)
 
 static size_t launches(void)
 {
-    return engine_counts(instrument_engine(beamline_instrument())).launches;
+    return engine_counts(rig.engine).launches;
 }
 
 static void small_changes_cost_little(void **state)

@@ -58,12 +58,10 @@ static void structure_factors_tend_to_one(void **state)
              method++) {
             const Points points = {COUNT_OF(q), q, NULL};
             double s[COUNT_OF(q)];
-            assert_done(engine_evaluate(rig.engine, &sample, method, points, s, NULL, &error),
-                        &error);
+            rig_curve(&sample, *method, points, s);
             assert_true(fabs(s[0] - 1) > 0.01);
             assert_near(s[1], 1, 1e-5);
-            assert_done(engine_evaluate(rig.engine, &dilute, method, points, s, NULL, &error),
-                        &error);
+            rig_curve(&dilute, *method, points, s);
             assert_near(s[0], 1, 1e-6);
         }
     }
@@ -205,13 +203,10 @@ static void a_stiff_chain_is_a_rod(void **state)
     const Points points = {COUNT_OF(q), q, NULL};
     double chain[COUNT_OF(q)], rod[COUNT_OF(q)];
     Sample sample;
-    Error error;
     rig_sample(&sample, "flexible_cylinder", "length=100 kuhn_length=1e4 radius=1");
-    assert_done(engine_evaluate(rig.engine, &sample, rig.methods, points, chain, NULL, &error),
-                &error);
+    rig_curve(&sample, rig.methods[0], points, chain);
     rig_sample(&sample, "cylinder", "length=100 radius=1 sld=1 sld_solvent=6.3");
-    assert_done(engine_evaluate(rig.engine, &sample, rig.methods, points, rod, NULL, &error),
-                &error);
+    rig_curve(&sample, rig.methods[0], points, rod);
     for (size_t i = 0; i < COUNT_OF(q); i++)
         assert_close(chain[i], rod[i], q[i] < 0.01 ? 0.001 : 0.1);
 }

@@ -24,13 +24,6 @@ static void set(Sample *sample, const char *name, double value)
                     &error);
 }
 
-static void evaluate(const Sample *sample, const Method *method, Points points, double *intensity)
-{
-    Error error;
-    assert_done(engine_evaluate(rig.engine, sample, method, points, intensity, NULL, &error),
-                &error);
-}
-
 static void expect(const Sample *sample, const Method *method, double q, double got, double want)
 {
     const double tolerance = method->dtype == DTYPE_DOUBLE ? 2e-5 : 2e-3;
@@ -121,8 +114,8 @@ static void limiting_shapes_agree(void **state)
             continue;
         for (size_t m = 0; m < rig.method_count; m++) {
             double got[COUNT_OF(q)], want[COUNT_OF(q)];
-            evaluate(&sample, &rig.methods[m], points, got);
-            evaluate(&limit, &rig.methods[m], points, want);
+            rig_curve(&sample, rig.methods[m], points, got);
+            rig_curve(&limit, rig.methods[m], points, want);
             for (size_t k = 0; k < COUNT_OF(q); k++)
                 expect(&sample, &rig.methods[m], q[k], got[k], want[k]);
         }
@@ -186,7 +179,7 @@ static void uniform_bodies_start_at_contrast_squared_times_volume(void **state)
         set(&sample, "scale", 0.02);
         for (size_t m = 0; m < rig.method_count; m++) {
             double got[COUNT_OF(q)];
-            evaluate(&sample, &rig.methods[m], (Points){COUNT_OF(q), q, NULL}, got);
+            rig_curve(&sample, rig.methods[m], (Points){COUNT_OF(q), q, NULL}, got);
             for (size_t k = 0; k < COUNT_OF(q); k++)
                 expect(&sample, &rig.methods[m], q[k], got[k], 0.02 * 9e-4 * bodies[i].volume);
         }
@@ -226,7 +219,7 @@ static double mean_of_patterns(Sample sample, const Method *method, double q)
     const int turns = composite_find(sample.composite, "psi") < 0 ? 1 : AZIMUTHS;
     for (int turn = 0; turn < turns; turn++) {
         set(&sample, "psi", 360.0 * (turn + 0.3) / turns);
-        evaluate(&sample, method, (Points){POLAR, x, y}, pattern);
+        rig_curve(&sample, *method, (Points){POLAR, x, y}, pattern);
         for (size_t i = 0; i < POLAR; i++)
             mean += weight[i] * pattern[i] / (2 * q * turns);
     }
@@ -244,7 +237,7 @@ static void patterns_average_to_the_curve(void **state)
         for (size_t m = 0; m < rig.method_count; m++) {
             const Method *method = &rig.methods[m];
             double curve[COUNT_OF(q)];
-            evaluate(&sample, method, (Points){COUNT_OF(q), q, NULL}, curve);
+            rig_curve(&sample, *method, (Points){COUNT_OF(q), q, NULL}, curve);
             for (size_t k = 0; k < COUNT_OF(q); k++)
                 expect(&sample, method, q[k], mean_of_patterns(sample, method, q[k]), curve[k]);
         }
@@ -257,8 +250,8 @@ static void check_limits(const Sample *sample, const Method *method)
     const double q = 0.011, off = 1e-10;
     const double x[] = {0, q, q, 0, off, q, q + off}, y[] = {0, 0, off, q, q, q, q};
     double pattern[COUNT_OF(x)], start;
-    evaluate(sample, method, (Points){COUNT_OF(x), x, y}, pattern);
-    evaluate(sample, method, (Points){1, x, NULL}, &start);
+    rig_curve(sample, *method, (Points){COUNT_OF(x), x, y}, pattern);
+    rig_curve(sample, *method, (Points){1, x, NULL}, &start);
     assert_true(start > 0);
     expect(sample, method, 0, pattern[0], start);
     for (size_t k = 1; k < COUNT_OF(x); k += 2) {

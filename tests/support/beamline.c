@@ -1,41 +1,26 @@
 #include "tests/support/beamline.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "compute/base/text.h"
-#include "compute/model/assign.h"
-
-static Catalogue *catalogue;
-static Engine *engine;
 static Instrument *instrument;
 
 int beamline_open(void **state)
 {
     (void)state;
-    catalogue = catalogue_create();
-    engine = engine_create(0);
-    instrument = instrument_create(engine);
-    return catalogue && engine && instrument ? 0 : -1;
+    rig = (Rig){.catalogue = catalogue_create(), .engine = engine_create(0)};
+    instrument = instrument_create(rig.engine);
+    return rig.catalogue && rig.engine && instrument ? 0 : -1;
 }
 
 int beamline_close(void **state)
 {
-    (void)state;
     instrument_free(instrument);
-    engine_free(engine);
-    catalogue_free(catalogue);
-    return 0;
+    return rig_close(state);
 }
 
 Instrument *beamline_instrument(void)
 {
     return instrument;
-}
-
-Catalogue *beamline_catalogue(void)
-{
-    return catalogue;
 }
 
 Method beamline_method(Dtype dtype)
@@ -45,18 +30,9 @@ Method beamline_method(Dtype dtype)
 
 Sample beamline_sample(const char *words)
 {
-    char text[1024], *rest = text;
-    const char *assignments[32];
-    size_t count = 0;
-    Error error;
-    assert_true(text_copy(text, sizeof text, words));
-    const Composite *composite = catalogue_compose(catalogue, strsep(&rest, " "), &error);
-    assert_done(composite, &error);
-    while (rest && count < COUNT_OF(assignments))
-        assignments[count++] = strsep(&rest, " ");
+    const size_t length = strcspn(words, " ");
     Sample sample;
-    sample_init(&sample, composite);
-    assert_done(assign_words(&sample, count, assignments, &error), &error);
+    rig_sample(&sample, strndupa(words, length), words + length);
     return sample;
 }
 
@@ -82,8 +58,7 @@ Report beamline_measure(const Sample *sample, Dtype dtype, const Measurement *me
 
 Measurement beamline_range(double min, double max, size_t count, double *q)
 {
-    for (size_t i = 0; i < count; i++)
-        q[i] = min * pow(max / min, (double)i / (double)(count - 1));
+    log_spaced(min, max, count, q);
     return (Measurement){.count = count, .x = q};
 }
 

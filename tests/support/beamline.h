@@ -2,15 +2,16 @@
 #pragma once
 
 #include "compute/instrument/instrument.h"
-#include "compute/model/catalogue.h"
 #include "tests/support/check.h"
+#include "tests/support/rig.h"
 
-/* The set-up and tear-down of a cmocka group. */
+/* The set-up and tear-down of a cmocka group. They give `rig` its catalogue and engine, and open
+ * no device. */
 int beamline_open(void **state);
 int beamline_close(void **state);
 
 Instrument *beamline_instrument(void);
-Catalogue *beamline_catalogue(void);
+
 Method beamline_method(Dtype dtype);
 
 /* From words such as "sphere radius=60". */
