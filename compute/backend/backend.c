@@ -86,8 +86,10 @@ void device_close(Device *device)
 {
     if (!device)
         return;
-    while (device->programs)
-        program_free(device->programs);
+    for (Program *next, *program = device->programs; program; program = next) {
+        next = program->next;
+        program_free(program);
+    }
     if (device->state)
         device->driver->close(device);
     free(device);
